@@ -51,6 +51,9 @@ const (
 	HalfToZero                 // RND_ZERO
 	HalfAway                   // RND_INF
 	HalfToEven                 // RND_CONV
+	// ToOdd is not an ap_fixed mode. It keeps enough of a value for any other
+	// mode to be applied later, at least two bits higher up.
+	ToOdd
 )
 
 // RoundingNames lists the ap_fixed name of each Rounding.
@@ -101,6 +104,8 @@ func (a Fixed) Round(exp int, mode Rounding) Int {
 		up = false
 	case mode == ToZero:
 		up = negative
+	case mode == ToOdd:
+		up = floor.Bit(0) == 0
 	case tie:
 		up = mode == HalfUp || mode == HalfToZero && negative || mode == HalfAway && !negative ||
 			mode == HalfToEven && floor.Bit(0) == 1
