@@ -216,7 +216,7 @@ func (b *Builder) Guard(x, undefined ID) ID {
 	}
 	r := b.Range(x)
 	if r.IsPoint() { // or users would fold it away, and the mark with it
-		r.Hi = r.Hi.Add(one)
+		r = r.Union(num.Point(r.Lo.Xor(one)))
 	}
 	return b.intern(Node{Op: Guard, Args: [3]ID{x, undefined}, Range: r})
 }
