@@ -1,0 +1,36 @@
+# AMD UltraScale+ under Yosys, which packs no ternary adders and pairs no LUTs.
+# Areas count LUT and INV cells. Yosys gives no timing, so delays are those of
+# ultrascale-plus. docs/estimates.md explains each key.
+name: ultrascale-plus-yosys
+family: ultrascale-plus
+tool: yosys
+
+timing: {ns_per_level: 0.78, register_ns: 0.3}
+
+adders:
+  ternary: false
+  two: {lut_per_bit: 1, delay_ns: 1.068359375, delay_ns_per_lut: 0.025390625}
+  share: {per_use: 8.5, per_bit: 0.9}
+  tree: {base: -11, per_term: 8.6, per_bit: 0.95, per_result_bit: 0.2}
+
+# With `primitives: true`: ternary rows of LUT6_2 on a carry chain, one LUT a bit.
+primitive_adders:
+  ternary: true
+  two: {lut_per_bit: 1, delay_ns: 1.068359375, delay_ns_per_lut: 0.025390625}
+  three: {lut_per_bit: 1, delay_ns: 1.23046875, delay_ns_per_lut: 0.046142578125}
+  share: {per_use: 5.6, per_bit: 0.5}
+  tree: {base: -6, per_term: 5.3, per_bit: 0.44, per_result_bit: 0.2, even: 2.2}
+
+logic:
+  constant_add: {base: 0, lut_per_bit: 0.3, delay: 0, delay_per_bit: 0.025}
+  absorbs_constants: false
+  relu: {base: 0, lut_per_bit: 1, delay: 0.15, delay_per_bit: 0}
+  less: {base: 1, lut_per_bit: 0.625, delay: 1.05, delay_per_bit: 0.025}
+  less_constant: {base: 0, lut_per_bit: 0.33, delay: 0.15, delay_per_bit: 0.025}
+  equal: {base: 1, lut_per_bit: 0.5, delay: 0.5, delay_per_bit: 0.025}
+  equal_constant: {base: 0, lut_per_bit: 0.33, delay: 0.15, delay_per_bit: 0.025}
+  gate: {base: 0, lut_per_bit: 1, delay: 0.15, delay_per_bit: 0}
+  merged: 0.3
+  mux: {lut_per_bit: 1, lut_saving: 0.7, delay: 0.5, delay_saving: 0.4}
+  multiplier: {lut_per_product: 2.45, row_saving: 2.9, delay: 1.1, delay_per_product: 0.025}
+  table: {lut_inputs: 6, fill: 1, delay_per_bit: 0.5}

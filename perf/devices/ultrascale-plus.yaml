@@ -1,0 +1,37 @@
+# AMD UltraScale+ under Vivado. docs/estimates.md explains each key and where
+# its value comes from. Area is in LUTs; all delays outside `timing` are logic levels.
+name: ultrascale-plus
+family: ultrascale-plus
+tool: vivado
+
+timing: {ns_per_level: 0.78, register_ns: 0.3}
+
+adders:
+  ternary: true
+  wide_subtract: true
+  two: {lut_per_bit: 1, delay_ns: 1.068359375, delay_ns_per_lut: 0.025390625}
+  three: {lut_per_bit: 1.125, delay_ns: 1.23046875, delay_ns_per_lut: 0.041015625}
+  share: {per_use: 6.5, per_bit: 0.55}
+  tree: {base: -7.3, per_term: 6.15, per_bit: 0.49, per_result_bit: 0.2, even: 1.9}
+
+# With `primitives: true`: ternary rows of LUT6_2 on a carry chain, one LUT a bit.
+primitive_adders:
+  ternary: true
+  two: {lut_per_bit: 1, delay_ns: 1.068359375, delay_ns_per_lut: 0.025390625}
+  three: {lut_per_bit: 1, delay_ns: 1.23046875, delay_ns_per_lut: 0.046142578125}
+  share: {per_use: 5.6, per_bit: 0.5}
+  tree: {base: -6, per_term: 5.3, per_bit: 0.44, per_result_bit: 0.2, even: 2.2}
+
+logic:
+  constant_add: {base: 0, lut_per_bit: 0.15, delay: 0, delay_per_bit: 0.025}
+  absorbs_constants: true
+  relu: {base: 0, lut_per_bit: 0.5, delay: 0.15, delay_per_bit: 0}
+  less: {base: -1, lut_per_bit: 1, delay: 1.05, delay_per_bit: 0.025}
+  less_constant: {base: 0, lut_per_bit: 0.15, delay: 0.15, delay_per_bit: 0.025}
+  equal: {base: 0, lut_per_bit: 0.3, delay: 0.5, delay_per_bit: 0.025}
+  equal_constant: {base: 0, lut_per_bit: 0.15, delay: 0.15, delay_per_bit: 0.025}
+  gate: {base: 0, lut_per_bit: 0.3, delay: 0.15, delay_per_bit: 0}
+  merged: 1
+  mux: {lut_per_bit: 0.5, lut_saving: 0.36, delay: 0.5, delay_saving: 0.4}
+  multiplier: {lut_per_product: 0.75, row_saving: 0, delay: 1.1, delay_per_product: 0.025}
+  table: {lut_inputs: 6, fill: 0.7, delay_per_bit: 0.5}
