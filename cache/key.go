@@ -1,0 +1,28 @@
+package cache
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// ActionID is the digest of a Key.
+type ActionID Digest
+
+// Key lists, as labelled parts, all that an action's result depends on. The
+// zero Key is empty, and adding to a Key leaves it unchanged.
+type Key struct{ parts []byte }
+
+// With returns k with one more part.
+func (k Key) With(label, value string) Key {
+	parts := slices.Clip(k.parts)
+	for _, text := range []string{label, value} {
+		parts = append(binary.AppendUvarint(parts, uint64(len(text))), text...)
+	}
+	return Key{parts}
+}
+
+// WithDigest returns k with one more part, which stands for a blob.
+func (k Key) WithDigest(label string, d Digest) Key { return k.With(label, string(d[:])) }
+
+// ID returns the digest of all parts, in order.
+func (k Key) ID() ActionID { return ActionID(Sum(k.parts)) }

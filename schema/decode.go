@@ -1,0 +1,145 @@
+package schema
+
+import (
+	"maps"
+	"math"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/alkaid-build/alkaid/graph/num"
+	"github.com/alkaid-build/alkaid/internal/diag"
+)
+
+const unsupported = "not supported in this version"
+
+// decoder reads typed values from a tree. After an error it returns a zero
+// value and goes on, so that all errors are reported at once.
+type decoder struct {
+	Vocabulary
+	pkg  string // what paths and labels are relative to
+	errs diag.List
+}
+
+// keys says what to do with each key that a map may have.
+type keys map[string]func(field)
+
+// suggestOrList ends a message about an unknown word.
+func suggestOrList(word string, known []string) string {
+	if suggestion := diag.Suggest(word, known); suggestion != "" {
+		return suggestion
+	}
+	return "; the choices are " + strings.Join(slices.Sorted(slices.Values(known)), ", ")
+}
+
+func (d *decoder) expected(f field, what string) {
+	d.errs.Addf(f.node.pos, "%s must be %s, not %s", f.key, what, f.node)
+}
+
+// entries returns a map's entries; an empty value counts as an empty map.
+func (d *decoder) entries(f field) fields {
+	entries, ok := f.value.(fields)
+	if !ok && f.value != nil {
+		d.expected(f, "a map")
+	}
+	return entries
+}
+
+// object hands each entry of a map to its handler.
+func (d *decoder) object(f field, handlers keys) fields {
+	entries := d.entries(f)
+	for _, entry := range entries {
+		if handle := handlers[entry.key]; handle != nil {
+			handle(entry)
+		} else {
+			d.errs.Addf(entry.pos, "unknown key %.80q in %s%s", entry.key, f.key, suggestOrList(entry.key, slices.Collect(maps.Keys(handlers))))
+		}
+	}
+	return entries
+}
+
+// list returns a list's items; any other value counts as a list of one.
+func (d *decoder) list(f field) (items fields) {
+	nodes, isList := f.value.([]*node)
+	if !isList && f.value != nil {
+		return fields{f}
+	}
+	for _, n := range nodes {
+		items = append(items, field{f.key, n.pos, n})
+	}
+	return items
+}
+
+func (d *decoder) text(f field, what string) (string, bool) {
+	text, _ := f.value.(string)
+	if text == "" {
+		d.expected(f, what)
+	}
+	return text, text != ""
+}
+
+func (d *decoder) boolean(f field) bool {
+	value, ok := f.value.(bool)
+	if !ok {
+		d.expected(f, "true or false")
+	}
+	return value
+}
+
+func (d *decoder) integer(f field, least, most int64) int {
+	value, ok := f.value.(num.Int)
+	if !ok || !num.Span(least, most).Contains(value) {
+		d.errs.Addf(f.node.pos, "%s must be a whole number from %d to %d, not %s", f.key, least, most, f.node)
+		return 0
+	}
+	return int(value.Low64())
+}
+
+// amount returns a finite number that is not negative.
+func (d *decoder) amount(f field) float64 {
+	value, ok := f.value.(float64)
+	if whole, isWhole := f.value.(num.Int); isWhole {
+		value, _ = num.Fixed{Mant: whole}.Float64()
+		ok = true
+	}
+	if !ok || !(value >= 0) || math.IsInf(value, 0) {
+		d.expected(f, "a number, 0 or more")
+		return 0
+	}
+	return value
+}
+
+// word returns a keyword, which may be written in any letter case.
+func (d *decoder) word(f field) (string, bool) {
+	text, ok := d.text(f, "a name")
+	return strings.ToLower(strings.TrimSpace(text)), ok
+}
+
+// choice returns which of some keywords f is.
+func (d *decoder) choice(f field, words ...string) int {
+	word, ok := d.word(f)
+	at := slices.Index(words, word)
+	if ok && at < 0 {
+		d.errs.Addf(f.node.pos, "unknown %s %s%s", f.key, f.node, suggestOrList(word, words))
+	}
+	return max(at, 0)
+}
+
+func (d *decoder) file(f field) File {
+	text, ok := d.text(f, "a file's path")
+	if !ok {
+		return File{}
+	}
+	return d.fileAt(text, f.node.pos)
+}
+
+// fileAt takes a backslash for a separator on every system, so that a manifest
+// means the same everywhere.
+func (d *decoder) fileAt(text string, pos diag.Pos) File {
+	text = strings.ReplaceAll(text, `\`, "/")
+	if filepath.IsAbs(text) {
+		return File{path.Clean(text), pos}
+	}
+	return File{path.Join(d.pkg, text), pos}
+}

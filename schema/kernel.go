@@ -1,0 +1,156 @@
+package schema
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/alkaid-build/alkaid/frontend"
+)
+
+// kernel decodes one entry of `kernels`.
+func (d *decoder) kernel(f field, defaults Settings) *Kernel {
+	k := &Kernel{Label: Label{d.pkg, f.key}, Pos: f.pos, Settings: defaults, Function: f.key}
+	if legal := Identifier(f.key); legal != f.key {
+		d.errs.Addf(f.pos, "%.80q cannot name a target: use up to %d letters, digits and _, with no digit first, such as %s", f.key, maxName, legal)
+	}
+	forSource, forModel := d.sourceKeys(k), d.modelKeys(k)
+	handlers := d.settingKeys(&k.Settings)
+	maps.Copy(handlers, forSource)
+	maps.Copy(handlers, forModel)
+	handlers["inputs"] = func(f field) { k.Inputs = d.inputs(f) }
+	handlers["budget"] = func(f field) { k.Budget = d.budget(f) }
+	handlers["tests"] = func(f field) { k.Tests = d.tests(f) }
+	f.key = "kernel " + f.key
+	before := len(d.errs)
+	entries := d.object(f, handlers)
+
+	_, hasSource := entries.find("source")
+	_, hasModel := entries.find("model")
+	switch {
+	case hasSource && hasModel:
+		d.errs.Addf(f.pos, "%s has both a source and a model; to call a model from a source, make it a target and name it in `uses`", f.key)
+	case hasSource:
+		d.refuse(entries, forModel, "model")
+	case hasModel:
+		d.refuse(entries, forSource, "source")
+	case len(d.errs) == before: // otherwise it is probably just misspelt
+		d.errs.Addf(f.pos, "%s needs a source or a model", f.key)
+	}
+	return k
+}
+
+func (d *decoder) refuse(entries fields, foreign keys, kind string) {
+	for _, entry := range entries {
+		if foreign[entry.key] != nil {
+			d.errs.Addf(entry.pos, "%s applies only to a kernel with a %s", entry.key, kind)
+		}
+	}
+}
+
+func (d *decoder) sourceKeys(k *Kernel) keys {
+	later := func(f field) { d.errs.Addf(f.pos, "%s is %s", f.key, unsupported) }
+	return keys{
+		"source":   func(f field) { k.Source = d.file(f) },
+		"function": func(f field) { k.Function, _ = d.text(f, "a function's name") },
+		"params": func(f field) {
+			for _, entry := range d.entries(f) {
+				k.Params = append(k.Params, Entry{entry.key, entry.plain()})
+			}
+		},
+		"uses":      func(f field) { k.Uses = d.uses(f) },
+		"operators": later,
+		"ii":        later,
+	}
+}
+
+func (d *decoder) modelKeys(k *Kernel) keys {
+	const mostLeafBits = 62
+	styles := []string{frontend.CheapestTrees: "cheapest", frontend.TableTrees: "table", frontend.MuxTrees: "mux"}
+	return keys{
+		"model":     func(f field) { k.Model = d.file(f) },
+		"weights":   func(f field) { k.Weights = d.file(f) },
+		"until":     func(f field) { k.UntilScores = d.choice(f, "scores") == 0 },
+		"tolerance": func(f field) { k.Tolerance = d.amount(f) },
+		"trees":     func(f field) { k.Trees = frontend.TreeStyle(d.choice(f, styles...)) },
+		"leaf_bits": func(f field) { k.LeafBits = d.integer(f, 1, mostLeafBits) },
+		"layers":    func(f field) { k.Layers = d.layers(f) },
+	}
+}
+
+func (d *decoder) inputs(f field) (inputs []Input) {
+	if f.unordered {
+		d.errs.Addf(f.node.pos, "the order of inputs matters, and a computed map has none; write them out as { a = ..., b = ... }")
+	}
+	for _, entry := range d.entries(f) {
+		if entry.value == nil && strings.Contains(entry.key, ">") {
+			continue // the rest of a type that YAML split at its comma; the first half says so
+		}
+		text, ok := d.text(entry, "a type such as s8[16]")
+		t, err := ParseType(text)
+		if ok && err != nil {
+			d.errs.Addf(entry.node.pos, "%v", err)
+		}
+		inputs = append(inputs, Input{entry.key, entry.pos, t})
+	}
+	return inputs
+}
+
+func (d *decoder) budget(f field) (limits []Limit) {
+	limit := func(f field) { limits = append(limits, Limit{f.key, d.amount(f), f.pos}) }
+	d.object(f, keys{"lut": limit, "ff": limit, "dsp": limit, "bram": limit, "delay_ns": limit, "latency_cycles": limit, "ii": limit})
+	return limits
+}
+
+func (d *decoder) tests(f field) (tests []Test) {
+	for _, item := range d.list(f) {
+		var t Test
+		before := len(d.errs)
+		item.key = "a test"
+		d.object(item, keys{
+			"inputs":    func(f field) { t.Inputs = d.file(f) },
+			"outputs":   func(f field) { t.Outputs = d.file(f) },
+			"tolerance": func(f field) { t.Tolerance = d.amount(f) },
+		})
+		if len(d.errs) == before && (t.Inputs.Path == "" || t.Outputs.Path == "") {
+			d.errs.Addf(item.node.pos, "a test needs both inputs and outputs, each a .npy or .csv file")
+		}
+		tests = append(tests, t)
+	}
+	return tests
+}
+
+func (d *decoder) uses(f field) (uses []Use) {
+	byName := map[string]Label{}
+	for _, item := range d.list(f) {
+		text, ok := d.text(item, "a label")
+		if !ok {
+			continue
+		}
+		pos := item.node.pos
+		p, err := ParsePattern(text, d.pkg)
+		switch other, taken := byName[p.Name]; {
+		case err != nil:
+			d.errs.Addf(pos, "%v", err)
+		case p.Name == "":
+			d.errs.Addf(pos, "%q must name one target, as //package:name does", text)
+		case taken && other != p.Label:
+			d.errs.Addf(pos, "%s and %s would both be called as %s", other, p.Label, p.Name)
+		case !taken:
+			uses, byName[p.Name] = append(uses, Use{p.Label, pos}), p.Label
+		}
+	}
+	return uses
+}
+
+func (d *decoder) layers(f field) (layers []Layer) {
+	for _, entry := range d.entries(f) {
+		text, _ := entry.value.(string)
+		colon := strings.LastIndex(text, ":")
+		if colon < 1 || colon == len(text)-1 {
+			d.expected(entry, `"file.py:function"`)
+			continue
+		}
+		layers = append(layers, Layer{entry.key, d.fileAt(text[:colon], entry.node.pos), text[colon+1:]})
+	}
+	return layers
+}

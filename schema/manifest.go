@@ -1,0 +1,127 @@
+package schema
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/alkaid-build/alkaid/internal/diag"
+	"github.com/alkaid-build/alkaid/internal/textfile"
+)
+
+// The names that a manifest may have.
+const (
+	yamlManifest = "alkaid.yaml"
+	hclManifest  = "alkaid.hcl"
+)
+
+// readManifest parses the manifest in dir, calling that folder `shown` in
+// positions. It returns nil if there is none, or if it has errors.
+func readManifest(dir, shown string) (tree *node, errs diag.List) {
+	var name string
+	var data []byte
+	for _, candidate := range []string{yamlManifest, hclManifest} {
+		pos := diag.Pos{File: path.Join(shown, candidate)}
+		switch content, err := readAtMost(filepath.Join(dir, candidate), maxManifestBytes+1); {
+		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		case err != nil:
+			return nil, diag.List{diag.Errorf(pos, "%v", errors.Unwrap(err))}
+		case name != "":
+			return nil, diag.List{diag.Errorf(pos, "this folder also has %s; keep one of them", yamlManifest)}
+		default:
+			name, data = pos.File, content
+		}
+	}
+	if name == "" {
+		return nil, nil
+	}
+	return parseManifest(name, data)
+}
+
+func readAtMost(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+func parseManifest(name string, data []byte) (*node, diag.List) {
+	if len(data) > maxManifestBytes {
+		return nil, diag.List{diag.Errorf(diag.Pos{File: name}, "a manifest has at most %d MiB", maxManifestBytes>>20)}
+	}
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, diag.List{diag.Errorf(diag.Pos{File: name}, "%v", err)}
+	}
+	parse := parseYAML
+	if path.Base(name) == hclManifest {
+		parse = parseHCL
+	}
+	tree, errs := parse(name, text)
+	if len(errs) > 0 {
+		return nil, errs
+	}
+	return tree, nil
+}
+
+// workspaceKey returns the entry that makes a manifest the root of a workspace.
+func workspaceKey(tree *node) (field, bool) {
+	if tree == nil {
+		return field{}, false
+	}
+	entries, _ := tree.value.(fields)
+	return entries.find("workspace")
+}
+
+// packageGlobs decodes the `workspace` key.
+func (d *decoder) packageGlobs(f field) []string {
+	globs := []string{"**"}
+	d.object(f, keys{"packages": func(f field) {
+		globs = nil
+		for _, item := range d.list(f) {
+			text, ok := d.text(item, "a folder or a glob")
+			glob := path.Clean(text)
+			if ok && (!doublestar.ValidatePattern(glob) || !filepath.IsLocal(glob)) {
+				d.errs.Addf(item.node.pos, "%s is not a valid glob of folders inside the workspace", item.node)
+			}
+			globs = append(globs, glob)
+		}
+	}})
+	return globs
+}
+
+// manifest decodes all of a manifest but its `workspace` key.
+func (d *decoder) manifest(tree *node, inherited Settings) *Package {
+	p := &Package{Path: d.pkg, Defaults: inherited}
+	var kernels fields
+	later := func(f field) {
+		for _, target := range d.entries(f) {
+			d.errs.Addf(target.pos, "%.80s: %s are %s", target.key, f.key, unsupported)
+		}
+	}
+	d.object(field{key: "a manifest", node: tree}, keys{
+		"workspace":  func(field) {},
+		"defaults":   func(f field) { d.object(f, d.settingKeys(&p.Defaults)) },
+		"kernels":    func(f field) { kernels = d.entries(f) },
+		"operators":  later,
+		"processors": later,
+	})
+	folders := map[string]string{}
+	for _, f := range kernels {
+		if other, taken := folders[strings.ToLower(f.key)]; taken {
+			d.errs.Addf(f.pos, "%s and %s differ only in letter case, so some file systems would mix their outputs", other, f.key)
+		}
+		folders[strings.ToLower(f.key)] = f.key
+		p.Kernels = append(p.Kernels, d.kernel(f, p.Defaults))
+	}
+	return p
+}

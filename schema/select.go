@@ -1,0 +1,115 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/alkaid-build/alkaid/internal/diag"
+)
+
+// Selection is what a command's labels stand for.
+type Selection struct {
+	Patterns []Pattern
+	Targets  []*Kernel
+	// Used holds every target that the selected ones call, directly or not.
+	// There is no cycle among them.
+	Used map[Label]*Kernel
+}
+
+// Select resolves labels typed in the working folder; none means everything at
+// and below it. It reports all errors of all manifests that it had to read.
+func (w *Workspace) Select(labels []string) (*Selection, error) {
+	if len(labels) == 0 {
+		labels = []string{"..."}
+	}
+	s := &Selection{Used: map[Label]*Kernel{}}
+	selected := map[*Kernel]bool{}
+	for _, text := range labels {
+		p, err := ParsePattern(text, w.Here)
+		if err != nil {
+			w.errs.Addf(diag.Pos{}, "%v", err)
+			continue
+		}
+		s.Patterns = append(s.Patterns, p)
+		for _, k := range w.match(p) {
+			if !selected[k] {
+				s.Targets, selected[k] = append(s.Targets, k), true
+			}
+		}
+	}
+	finished := map[*Kernel]bool{}
+	for _, k := range s.Targets {
+		w.followUses([]*Kernel{k}, finished, s.Used)
+	}
+	return s, w.errs.Err()
+}
+
+func (w *Workspace) match(p Pattern) (targets []*Kernel) {
+	var packages []*Package
+	switch {
+	case p.Name != "":
+		if k := w.find(p.Label, diag.Pos{}); k != nil {
+			return []*Kernel{k}
+		}
+		return nil
+	case p.Recursive:
+		packages = w.packagesBelow(p.Package)
+	case w.folder(p.Package).pkg != nil:
+		packages = []*Package{w.folder(p.Package).pkg}
+	}
+	if len(packages) == 0 && len(w.errs) == 0 {
+		w.noPackage(p.Package, diag.Pos{})
+	}
+	for _, pkg := range packages {
+		targets = append(targets, pkg.Kernels...)
+	}
+	return targets
+}
+
+// find returns a target, or nil after noting at pos why there is none.
+func (w *Workspace) find(l Label, pos diag.Pos) *Kernel {
+	switch f := w.folder(l.Package); {
+	case w.kernels[l] != nil || f.broken:
+	case f.pkg == nil:
+		w.noPackage(l.Package, pos)
+	default:
+		var names []string
+		for _, k := range f.pkg.Kernels {
+			names = append(names, k.Label.Name)
+		}
+		w.errs.Addf(pos, "there is no target %s%s", l, diag.Suggest(l.Name, names))
+	}
+	return w.kernels[l]
+}
+
+func (w *Workspace) noPackage(pkg string, pos diag.Pos) {
+	why := w.folder(pkg).closed
+	if why == "" && !w.lists(pkg) {
+		why = "workspace.packages leaves it out"
+	} else if why == "" {
+		why = "it has no " + yamlManifest + " or " + hclManifest
+	}
+	w.errs.Addf(pos, "//%s is not a package: %s", pkg, why)
+}
+
+// followUses visits what the last target of a chain of calls uses.
+func (w *Workspace) followUses(chain []*Kernel, finished map[*Kernel]bool, used map[Label]*Kernel) {
+	caller := chain[len(chain)-1]
+	if finished[caller] {
+		return
+	}
+	for _, use := range caller.Uses {
+		callee := w.find(use.Label, use.Pos)
+		if start := slices.Index(chain, callee); start >= 0 {
+			var path []string
+			for _, k := range chain[start:] {
+				path = append(path, k.Label.String())
+			}
+			w.errs.Addf(use.Pos, "targets use each other in a cycle: %s -> %s", strings.Join(path, " -> "), use.Label)
+		} else if callee != nil {
+			used[use.Label] = callee
+			w.followUses(append(chain, callee), finished, used)
+		}
+	}
+	finished[caller] = true
+}
