@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -162,7 +164,8 @@ func (w *Workspace) packagesBelow(pkg string) (packages []*Package) {
 		return packages
 	}
 	entries, err := os.ReadDir(w.dir(pkg))
-	if err != nil {
+	// Folders that the user may not read, such as lost+found, hold none of their packages.
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 		w.errs.Addf(diag.Pos{}, "cannot search //%s for packages: %v", pkg, err)
 	}
 	for _, entry := range entries {
