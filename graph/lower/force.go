@@ -1,0 +1,58 @@
+package lower
+
+import (
+	"github.com/alkaid-build/alkaid/graph/num"
+	"github.com/alkaid-build/alkaid/graph/tensor"
+)
+
+// Tables up to these sizes, in index bits, are smaller than the alternatives.
+const (
+	tableBeatsAll       = 8
+	tableBeatsEmulation = 12
+)
+
+// force builds hardware for a rounding, a comparison or a threshold of lazy
+// values. Every method gives the float result exactly; the cheapest comes first.
+func (l *lowering) force(e *expr) value {
+	cone := l.coneOf(e)
+	if cone.Bits <= tableBeatsAll {
+		return l.tabulate(e, cone)
+	}
+	if v, ok := l.fromQuotient(e); ok {
+		return v
+	}
+	if v, ok := l.fromStaircase(e, cone.Bits); ok {
+		return v
+	}
+	if cone.Bits <= tableBeatsEmulation || cone.Bits <= MaxTableBits && !l.emulatesCheaply(e) {
+		return l.tabulate(e, cone)
+	}
+	return l.fromEmulation(e)
+}
+
+// finish applies a rounding or a quantiser to an exact value.
+func (l *lowering) finish(e *expr, x value) value {
+	if e.op == tensor.Quantize {
+		return l.quantize(x, e.quantizer)
+	}
+	return l.round(x, -e.quantizer.Frac, e.quantizer.Rounding)
+}
+
+func (l *lowering) threshold(x value, thresholds []tensor.Scalar) value {
+	if x.lazy != nil {
+		return l.force(&expr{op: tensor.Threshold, args: []*expr{x.lazy}, thresholds: thresholds})
+	}
+	codes := l.codes(x)
+	count := func(code num.Int) num.Int {
+		n, _ := reached(tensor.Fixed(num.Fixed{Mant: code, Exp: x.exp}), thresholds).Integer()
+		return n
+	}
+	s := &staircase{domain: codes, levels: []num.Int{count(codes.Lo)}}
+	for _, t := range thresholds {
+		if v, finite := t.Fixed(); finite {
+			below, _ := v.Neg().In(x.exp)
+			s.add(below.Neg(), count)
+		}
+	}
+	return l.exact(l.climb(l.in(x, x.exp), s), 0)
+}

@@ -1,0 +1,180 @@
+// Package lower turns a tensor graph into a scalar graph.
+//
+// Most values are exact: a scalar node times a power of two. A float operation
+// that could round is lazy instead (lazy.go), and becomes hardware only when
+// something rounds or compares it (force.go).
+package lower
+
+import (
+	"errors"
+
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/num"
+	"github.com/alkaid-build/alkaid/graph/tensor"
+)
+
+// Limits on what lowering builds.
+const (
+	MaxTableBits = 16         // a table has at most 2^MaxTableBits entries
+	MaxNodes     = 40_000_000 // scalar nodes
+)
+
+type lowering struct {
+	*graph.Builder
+	source *tensor.Graph
+	values []value // by element of source
+	live   []bool
+
+	groups  int32
+	ranks   map[graph.ID]rank
+	tables  map[string]tabulation
+	stairs  map[string]*staircase
+	terms   []graph.Term
+	scratch []num.Int
+}
+
+// Lower returns the scalar graph of g, whose inputs must all have formats. A
+// failure is a *tensor.NodeError.
+func Lower(g *tensor.Graph, rules graph.Rules) (*graph.Graph, error) {
+	l := &lowering{
+		Builder: graph.NewBuilder(rules), source: g, values: make([]value, g.Elements()), live: g.Live(),
+		ranks: map[graph.ID]rank{}, tables: map[string]tabulation{}, stairs: map[string]*staircase{},
+	}
+	for _, in := range g.Inputs {
+		if in.Real != tensor.Exact {
+			return nil, errors.New("input " + in.Name + " has no format")
+		}
+	}
+	if err := tensor.Try(l.run); err != nil {
+		return nil, &tensor.NodeError{Node: l.Origin, Message: err.Error()}
+	}
+	l.ErrorBound += g.ErrorBound
+	return l.Prune(), nil
+}
+
+func (l *lowering) run() {
+	for i := range l.source.Nodes {
+		n, built := &l.source.Nodes[i], len(l.Nodes)
+		l.Origin = int32(i)
+		l.node(n, l.values[n.First:int(n.First)+n.Results()], l.live[n.First:])
+		l.checkLimits(built)
+	}
+	for _, out := range l.source.Outputs {
+		built := len(l.Nodes)
+		l.output(out)
+		l.checkLimits(built)
+	}
+}
+
+func (l *lowering) checkLimits(from int) {
+	if len(l.Nodes) > MaxNodes {
+		tensor.Failf("the design has grown past the limit of %d operations", MaxNodes)
+	}
+	for id := from; id < len(l.Nodes); id++ {
+		checkWidth(l.Width(graph.ID(id)))
+	}
+}
+
+func checkWidth(bits int) {
+	if bits > graph.MaxWidth {
+		tensor.Failf("a value here needs %d bits, past the limit of %d; quantize its operands", bits, graph.MaxWidth)
+	}
+}
+
+// node sets out[i] for each result that is needed.
+func (l *lowering) node(n *tensor.Node, out []value, needed []bool) {
+	var result func(i int) value
+	switch n.Op {
+	case tensor.Source:
+		l.input(out)
+		return
+	case tensor.Sort, tensor.ArgSort:
+		for size, row := int(n.Dims[1]), 0; row < int(n.Dims[0]); row++ {
+			l.sort(n, n.Row(row), out[row*size:][:size], needed[row*size:][:size])
+		}
+		return
+	case tensor.MatMul:
+		result = l.matMul(n)
+	case tensor.Sum:
+		result = func(i int) value { return l.sum(n.Precision, l.operands(n.Row(i))) }
+	case tensor.Take:
+		result = l.take(n)
+	case tensor.Threshold:
+		result = func(i int) value { return l.threshold(l.operand(n.Args[i]), n.List()) }
+	default:
+		result = func(i int) value { return l.elementwise(n.Op, n.Precision, n.Row(i)) }
+	}
+	for i := range out {
+		if needed[i] {
+			built := len(l.Nodes)
+			out[i] = result(i)
+			l.checkLimits(built)
+		}
+	}
+}
+
+func (l *lowering) input(out []value) {
+	port := l.source.Inputs[len(l.Inputs)].Port
+	for i, id := range l.AddInput(port, len(out)) {
+		if out[i] = (value{id: id, exp: -port.Format.Frac}); port.Float32 {
+			out[i] = l.lazily(&expr{op: floatBits, leaf: value{id: id}})
+		}
+	}
+}
+
+// output gives all elements of a result one format.
+func (l *lowering) output(out tensor.Output) {
+	values := l.operands(out.Values)
+	for i, v := range values {
+		if v.lazy != nil {
+			values[i] = l.settle(v.lazy)
+		}
+	}
+	exp := min(l.commonExp(values...), 0)
+	port := graph.Port{Name: out.Name, Shape: out.Shape, Elems: make([]graph.ID, len(values))}
+	var codes num.Range
+	for i, v := range values {
+		if v.id != graph.None {
+			l.Origin = l.Nodes[v.id].Origin
+		}
+		port.Elems[i] = l.in(v, exp)
+		codes = codes.Union(l.Range(port.Elems[i]))
+	}
+	port.Format = graph.FormatFor(codes, -exp)
+	l.Outputs = append(l.Outputs, port)
+}
+
+func (l *lowering) elementwise(op tensor.Op, p tensor.Precision, args []tensor.Scalar) value {
+	x, y := l.operand(args[0]), l.operand(args[len(args)-1])
+	switch op {
+	case tensor.Quantize:
+		return l.quantize(x, args[1].Quantizer())
+	case tensor.Where:
+		return l.where(l.truth(x), l.operand(args[1]), y)
+	case tensor.Approximate:
+		if x.lazy == nil {
+			return x
+		}
+	case tensor.Floor:
+		return l.round(x, 0, num.Floor)
+	case tensor.Trunc:
+		return l.round(x, 0, num.ToZero)
+	case tensor.Rint:
+		return l.round(x, 0, num.HalfToEven)
+	case tensor.Ceil:
+		return l.neg(l.round(l.neg(x), 0, num.Floor))
+	case tensor.Neg:
+		return l.neg(x)
+	case tensor.Less, tensor.LessEqual, tensor.Equal:
+		return l.exact(l.compare(op, x, y), 0)
+	case tensor.IsNaN:
+		return l.exact(l.isNaN(x), 0)
+	case tensor.Sign:
+		return l.exact(l.Sub(l.compare(tensor.Less, zero, x), l.compare(tensor.Less, x, zero)), 0)
+	case tensor.Min, tensor.Max:
+		return l.extreme(op, x, y)
+	case tensor.And, tensor.Or, tensor.Xor, tensor.Shl, tensor.Shr:
+		return l.bitwise(op, l.integer(x), l.integer(y))
+	}
+	return l.arithmetic(op, p, x, y)
+}

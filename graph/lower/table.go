@@ -1,0 +1,125 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/num"
+	"github.com/alkaid-build/alkaid/graph/tensor"
+)
+
+// tabulation is an expression's value for each index, in units of 2^exp.
+type tabulation struct {
+	values    graph.Table
+	undefined *graph.Table // 1 where the value is not finite; nil if it always is
+	exp       int
+}
+
+// coneOf finds the few bits that an expression depends on.
+func (l *lowering) coneOf(e *expr) graph.Cone {
+	const lookBack = 48
+	return l.NarrowestCone(compile(e).leaves(), lookBack, func(graph.ID) bool { return true })
+}
+
+// tabulate builds an expression as a table over its cone.
+func (l *lowering) tabulate(e *expr, cone graph.Cone) value {
+	p := compile(e)
+	if cone.Bits > MaxTableBits {
+		l.Origin = e.origin
+		tensor.Failf("%s here depends on %d bits, and a table over them is past the limit of %d bits; quantize its operands to fewer bits first",
+			e.op, cone.Bits, MaxTableBits)
+	}
+	key := l.signature(p, cone)
+	t, known := l.tables[key]
+	if !known {
+		t = l.evaluate(p, cone)
+		l.tables[key] = t
+	}
+	index := l.Index(l.Graph, cone, func(id graph.ID) graph.ID { return id })
+	id := l.Lookup(index, t.values)
+	if t.undefined != nil {
+		id = l.Guard(id, l.Lookup(index, *t.undefined))
+	}
+	return l.exact(id, t.exp)
+}
+
+func (l *lowering) evaluate(p *program, cone graph.Cone) tabulation {
+	if len(l.scratch) < len(l.Nodes) {
+		l.scratch = make([]num.Int, 2*len(l.Nodes))
+	}
+	var entries []value
+	var free, undefined []num.Int
+	l.Enumerate(cone, l.scratch, func(reachable bool) {
+		v, finite := p.run(func(id graph.ID) num.Int { return l.scratch[id] }).Fixed()
+		if !finite || !reachable {
+			free, v = append(free, num.I(int64(len(entries)))), num.Fixed{}
+		}
+		if entries, undefined = append(entries, constant(v)), append(undefined, num.Int{}); reachable && !finite {
+			undefined[len(undefined)-1] = one
+		}
+	})
+	fillFree(entries, free)
+	t := tabulation{exp: l.commonExp(entries...), values: graph.Table{Base: l.Domain(cone).Lo}}
+	for _, v := range entries {
+		checkWidth(v.exp - t.exp)
+		t.values.Values = append(t.values.Values, v.mant.Shift(v.exp-t.exp))
+	}
+	if slices.ContainsFunc(undefined, func(v num.Int) bool { return v.Is(1) }) {
+		t.undefined = &graph.Table{Base: t.values.Base, Values: undefined}
+	}
+	return t
+}
+
+// fillFree gives entries that may hold anything a neighbour's value, so that
+// they do not widen the table.
+func fillFree(entries []value, free []num.Int) {
+	leading := 0
+	for leading < len(free) && free[leading].Is(int64(leading)) {
+		leading++
+	}
+	for i := 0; i < leading && leading < len(entries); i++ {
+		entries[i] = entries[leading]
+	}
+	for _, at := range free[leading:] {
+		entries[at.Low64()] = entries[at.Low64()-1]
+	}
+}
+
+// signature is equal for two programs on cones only if their tables are.
+func (l *lowering) signature(p *program, cone graph.Cone) string {
+	var s strings.Builder
+	nodes := slices.Concat(cone.Leaves, cone.Inner)
+	for i, id := range nodes {
+		n := &l.Nodes[id]
+		if fmt.Fprint(&s, n.Range); i < len(cone.Leaves) {
+			continue
+		}
+		if n.Op == graph.Sum {
+			fmt.Fprint(&s, "sum", l.Offset(id))
+			for _, t := range l.Terms(id) {
+				fmt.Fprint(&s, ",", t.Coef)
+			}
+		} else {
+			fmt.Fprint(&s, n.Op, n.Imm, n.Signed)
+		}
+		for arg := range l.Operands(id) {
+			fmt.Fprint(&s, "%", slices.Index(nodes, arg))
+		}
+	}
+	for i, e := range p.steps {
+		fmt.Fprint(&s, ";", uint8(e.op), e.precision, p.args[i])
+		switch e.op {
+		case leaf:
+			fmt.Fprint(&s, slices.Index(nodes, e.leaf.id), e.leaf.exp)
+		case literal:
+			fmt.Fprint(&s, e.literal)
+		case rounding, tensor.Quantize:
+			fmt.Fprint(&s, tensor.Quantizer(e.quantizer))
+		case tensor.Threshold:
+			fmt.Fprint(&s, e.thresholds)
+		}
+	}
+	return s.String()
+}
