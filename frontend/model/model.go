@@ -1,0 +1,60 @@
+// Package model reads a trained model in any supported format, which it tells
+// from the file's content.
+package model
+
+import (
+	"errors"
+	"math"
+
+	"github.com/alkaid-build/alkaid/frontend"
+	"github.com/alkaid-build/alkaid/frontend/logic"
+	"github.com/alkaid-build/alkaid/frontend/trees"
+	"github.com/alkaid-build/alkaid/graph/tensor"
+)
+
+// format is one kind of model file.
+type format struct {
+	detect func(data []byte) bool
+	read   func(b *tensor.Builder, m *frontend.Model) error
+}
+
+// formats is in order of how sure each test is: magic numbers before keywords.
+var formats = []format{
+	{trees.DetectLightGBM, trees.ReadLightGBM},
+	{trees.DetectXGBoost, trees.ReadXGBoost},
+	{trees.DetectConifer, trees.ReadConifer},
+	{logic.Detect, logic.Read},
+}
+
+// Read builds the model's tensor graph. The caller gives its inputs their
+// formats with Graph.Bind.
+func Read(m *frontend.Model) (frontend.Traced, error) {
+	if !(m.Tolerance >= 0) || math.IsInf(m.Tolerance, 0) || m.LeafBits < 0 {
+		return frontend.Traced{}, m.Errorf("the tolerance and the leaves' width must be finite and not negative")
+	}
+	for _, f := range formats {
+		if f.detect(m.Data) {
+			return f.trace(m)
+		}
+	}
+	return frontend.Traced{}, m.Errorf("%s", diagnose(m.Data))
+}
+
+func (f format) trace(m *frontend.Model) (frontend.Traced, error) {
+	b := tensor.NewBuilder()
+	var err error
+	if failure := tensor.Try(func() { err = f.read(b, m) }); failure != nil {
+		err = failure
+	}
+	if failure := (*tensor.Failure)(nil); errors.As(err, &failure) {
+		located := b.Origins.ErrorAt(b.Site, err.Error())
+		if located.Pos.File == "" {
+			located.Pos.File = m.Path
+		}
+		err = located
+	}
+	if err != nil {
+		return frontend.Traced{}, err
+	}
+	return frontend.Traced{Graph: &b.Graph, Origins: &b.Origins}, nil
+}
