@@ -137,12 +137,13 @@ func (m *maker) splitSums() *graph.Graph {
 }
 
 func (m *maker) adderChain(w *graph.Rewriter, terms []graph.Term, offset num.Int) graph.ID {
-	anything := num.OfWidth(graph.MaxWidth, true)
 	var pending []graph.Term
+	var bound num.Range // of the pending terms
 	add := func(offset num.Int) {
-		pending = []graph.Term{{Coef: num.I(1), Arg: w.Adder(pending, offset, anything)}}
+		pending = []graph.Term{{Coef: num.I(1), Arg: w.Adder(pending, offset, bound.Add(num.Point(offset)))}}
 	}
 	for _, t := range terms {
+		before := bound
 		for rest := t.Coef; !rest.Is(0); {
 			digit := num.Pow2(rest.TrailingZeros())
 			if rest.Bit(rest.TrailingZeros()+1) == 1 {
@@ -152,6 +153,7 @@ func (m *maker) adderChain(w *graph.Rewriter, terms []graph.Term, offset num.Int
 				add(num.Int{})
 			}
 			pending, rest = append(pending, graph.Term{Coef: digit, Arg: t.Arg}), rest.Sub(digit)
+			bound = before.Add(w.Range(t.Arg).Scale(t.Coef.Sub(rest)))
 		}
 	}
 	if len(pending) > 1 {

@@ -1,0 +1,195 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/num"
+)
+
+// Compile prepares a graph, which must pass Verify, for evaluation.
+func Compile(g *graph.Graph) *Program {
+	p := &Program{graph: g, guards: trackGuards(g)}
+	ends := slices.AppendSeq(slices.Collect(graph.Elements(g.Inputs)), graph.Elements(g.Outputs))
+	if p.guards != nil {
+		g, ends = &p.guards.Graph, append(ends, p.guards.any)
+	}
+	c := &compiler{Program: p, g: g, values: chooseLanes(g, ends), tables: map[place]int32{}}
+	c.emitAll()
+	places := make([]place, len(ends))
+	for i, id := range ends {
+		l := c.values[id].lane
+		places[i] = place{l, c.register(id, l)}
+	}
+	p.segments = split(p.allocate(c.code, c.registers, places))
+	inputs := graph.Columns(g.Inputs)
+	p.inputs, p.outputs = places[:inputs], places[inputs:][:graph.Columns(g.Outputs)]
+	if p.guards != nil {
+		p.undefined = places[len(places)-1]
+	}
+	return p
+}
+
+// compiler emits code on an unlimited number of registers, each set once.
+type compiler struct {
+	*Program
+	g         *graph.Graph
+	values    []value
+	code      []instr
+	registers int32
+	lane      lane            // of the code being emitted
+	held      int32           // the register that the accumulator equals, or 0
+	tables    map[place]int32 // from a lane and a table to where its entries start
+}
+
+func (c *compiler) emitAll() {
+	size := 0
+	for id, v := range c.values {
+		switch op := c.g.Nodes[id].Op; {
+		case op == graph.Input:
+			c.values[id].register[v.lane] = c.newRegister()
+		case v.bits > 0 && op == graph.Sum:
+			size += len(c.g.Terms(graph.ID(id))) + 2
+		case v.bits > 0:
+			size += 3
+		}
+	}
+	c.code = make([]instr, 0, size)
+	for id := range graph.ID(len(c.values)) {
+		if c.values[id].bits == 0 || c.done(id) {
+			continue
+		}
+		// A user that is ready goes next, while its operand is in the accumulator.
+		for next := id; next == id || c.ready(next); next = c.values[next].user {
+			c.emitNode(next)
+		}
+	}
+}
+
+func (c *compiler) done(id graph.ID) bool {
+	v := &c.values[id]
+	return v.constant || v.register[v.lane] != 0
+}
+
+func (c *compiler) ready(id graph.ID) bool {
+	const longestSum = 4 // checking a sum once per term would be quadratic
+	if id == 0 || c.done(id) {
+		return false
+	}
+	if c.g.Nodes[id].Op == graph.Sum {
+		terms := c.g.Terms(id)
+		return len(terms) <= longestSum && !slices.ContainsFunc(terms, func(t graph.Term) bool { return !c.done(t.Arg) })
+	}
+	return !slices.ContainsFunc(formOf(c.g, id).args, func(arg graph.ID) bool { return !c.done(arg) })
+}
+
+var binaryOps = [...]opcode{
+	graph.Mul: opMul, graph.And: opAnd, graph.Or: opOr, graph.Xor: opXor,
+	graph.Less: opLess, graph.Equal: opEqual, minimum: opMin, maximum: opMax,
+}
+
+func (c *compiler) emitNode(id graph.ID) {
+	v, n, f := &c.values[id], &c.g.Nodes[id], formOf(c.g, id)
+	work := c.workLane(id, f)
+	for _, arg := range f.args {
+		if !c.values[arg].constant || f.op == graph.Mux && arg == f.args[0] {
+			c.register(arg, work)
+		}
+	}
+	c.lane = work
+	switch f.op {
+	case graph.Sum:
+		c.emitSum(id)
+	case graph.Mux:
+		c.load(f.args[2])
+		c.apply(opPick, f.args[1])
+		c.code[len(c.code)-1].a = c.values[f.args[0]].register[work]
+	case graph.Shl, graph.Shr, graph.Wrap, graph.Relu, graph.Lookup, graph.Guard:
+		c.load(f.args[0])
+		c.emitUnary(n, v.bits)
+	default:
+		op, x, y := binaryOps[f.op], f.args[0], f.args[1]
+		if c.holds(y) || c.values[x].constant {
+			if x, y = y, x; op == opLess {
+				op = opGreater
+			}
+		}
+		c.load(x)
+		c.apply(op, y)
+	}
+	v.register[work] = c.store()
+	if work != v.lane {
+		v.register[v.lane] = c.convert(place{work, v.register[work]}, v.lane)
+	}
+}
+
+// workLane returns the lane to compute a node in: where high bits of the
+// operands affect low bits of the result, that of the operands.
+func (c *compiler) workLane(id graph.ID, f form) lane {
+	switch f.op {
+	case graph.Shr, graph.Relu, graph.Less, graph.Equal, minimum, maximum:
+		return max(c.values[f.args[0]].lane, c.values[f.args[len(f.args)-1]].lane)
+	}
+	return c.values[id].lane
+}
+
+func (c *compiler) emitUnary(n *graph.Node, bits int32) {
+	switch {
+	case n.Op == graph.Shl:
+		c.applyConstant(opMul, num.Pow2(int(n.Imm)))
+	case n.Op == graph.Shr:
+		c.applyConstant(opShr, num.I(int64(min(n.Imm, laneBits[c.lane]-1))))
+	case n.Op == graph.Relu:
+		c.applyConstant(opMax, num.Int{})
+	case n.Op == graph.Lookup:
+		c.emitLookup(n.Imm)
+	case n.Op == graph.Guard || bits <= n.Imm: // no bit that matters changes
+	case n.Signed:
+		c.applyConstant(opExtend, num.I(int64(n.Imm)))
+	default:
+		c.applyConstant(opAnd, num.Mask(int(n.Imm)))
+	}
+}
+
+func (c *compiler) emitLookup(index int32) {
+	table, key := &c.g.Tables[index], place{c.lane, index}
+	start, ok := c.tables[key]
+	if !ok {
+		start = c.addData(table.Values...)
+		c.tables[key] = start
+	}
+	if !table.Base.Is(0) {
+		c.applyConstant(opAdd, table.Base.Neg())
+	}
+	c.emit(opLookup|immediate, int32(len(table.Values)-1), start)
+}
+
+func (c *compiler) emitSum(id graph.ID) {
+	terms, offset, work, bits := c.g.Terms(id), c.g.Offset(id), c.lane, int(c.values[id].bits)
+	varies := func(t *graph.Term) bool { return t.Coef.TrailingZeros() < bits && !c.values[t.Arg].constant }
+	for i := range terms {
+		if t := &terms[i]; c.values[t.Arg].constant {
+			offset = offset.Add(t.Coef.Mul(c.g.Range(t.Arg).Lo))
+		} else if c.values[t.Arg].register[work] == 0 && varies(t) {
+			c.register(t.Arg, work)
+		}
+	}
+	op := opLoadMul
+	first := slices.IndexFunc(terms, func(t graph.Term) bool { return c.holds(t.Arg) })
+	if first >= 0 && varies(&terms[first]) {
+		if op = opMulAdd; !terms[first].Coef.Is(1) {
+			c.applyConstant(opMul, terms[first].Coef)
+		}
+	}
+	for i := range terms {
+		if t := &terms[i]; i != first && varies(t) {
+			c.emit(op|immediate, c.values[t.Arg].register[work], c.constant(t.Coef))
+			op = opMulAdd
+		}
+	}
+	if op == opLoadMul {
+		c.applyConstant(opLoad, offset)
+	} else if !offset.Is(0) {
+		c.applyConstant(opAdd, offset)
+	}
+}

@@ -1,0 +1,5 @@
+package eval
+
+const hasVectors = false
+
+func runVectors(code []instr, slots [][Block]int32, data []int32) { runWords(code, slots, data) }
