@@ -1,0 +1,147 @@
+package verilog
+
+import "github.com/alkaid-build/alkaid/targets/netlist"
+
+// kinds holds the word that a cell's name starts with. A register is named
+// after the cell whose bits it holds.
+var kinds = [netlist.NumOps]string{
+	netlist.Input: "in", netlist.Add: "sum", netlist.Mul: "mul", netlist.Less: "lt", netlist.Equal: "eq",
+	netlist.Mux: "mux", netlist.And: "and", netlist.Or: "or", netlist.Xor: "xor", netlist.Copy: "inv",
+	netlist.Lookup: "entry", netlist.Register: "reg",
+}
+
+var operators = [netlist.NumOps]string{
+	netlist.Mul: " * ", netlist.Less: " < ", netlist.Equal: " == ",
+	netlist.And: " & ", netlist.Or: " | ", netlist.Xor: " ^ ",
+}
+
+func (p *printer) numbered(kind string, number int) {
+	p.put(kind, p.separator)
+	p.int(number)
+}
+
+func (p *printer) name(cell int) {
+	c := &p.net.Cells[cell]
+	if c.Op != netlist.Register {
+		p.numbered(kinds[c.Op], cell)
+		return
+	}
+	p.name(int(c.Ref))
+	p.put("_q")
+	p.int(int(c.Cycle))
+}
+
+func (p *printer) declare(keyword string, cell int) {
+	p.put("  ", keyword, " ")
+	if width := int(p.net.Cells[cell].Width); width > 1 {
+		p.bounds(0, width)
+		p.put(" ")
+	}
+	p.name(cell)
+}
+
+// stages writes each pipeline stage: the registers that begin it, then its logic.
+func (p *printer) stages() {
+	cells := p.net.Cells
+	for start := 0; start < len(cells); {
+		logic, cycle := start, cells[start].Cycle
+		for logic < len(cells) && cells[logic].Cycle == cycle && cells[logic].Op == netlist.Register {
+			logic++
+		}
+		end := logic
+		for end < len(cells) && cells[end].Cycle == cycle {
+			end++
+		}
+		if p.put("\n"); p.design.Latency() > 0 {
+			p.put("  // Cycle ")
+			p.int(int(cycle))
+			p.put("\n")
+		}
+		if logic > start {
+			p.process("posedge "+Clock, " <= ", start, logic)
+		}
+		p.wires(logic, end)
+		start = end
+	}
+}
+
+// process writes the cells from start up to end as variables of one always block.
+func (p *printer) process(event, assign string, start, end int) {
+	for cell := start; cell < end; cell++ {
+		p.declare("reg", cell)
+		p.put(";\n")
+	}
+	p.put("  always @(", event, ") begin\n")
+	for cell := start; cell < end; cell++ {
+		p.put("    ")
+		p.name(cell)
+		p.put(assign)
+		p.expression(&p.net.Cells[cell])
+		p.put(";\n")
+	}
+	p.put("  end\n")
+}
+
+func (p *printer) wires(start, end int) {
+	for cell := start; cell < end; cell++ {
+		p.declare("wire", cell)
+		p.put(" = ")
+		p.expression(&p.net.Cells[cell])
+		p.put(";\n")
+	}
+}
+
+func (p *printer) expression(c *netlist.Cell) {
+	switch c.Op {
+	case netlist.Input:
+		if p.put(p.names.Inputs[c.Ref]); len(p.design.Graph.Inputs[c.Ref].Elems) > 1 {
+			p.slice(int(c.Index)*int(c.Width), int(c.Width))
+		}
+	case netlist.Add:
+		p.sum(c)
+	case netlist.Mux:
+		p.operand(c, 0)
+		p.put(" ? ")
+		p.operand(c, 1)
+		p.put(" : ")
+		p.operand(c, 2)
+	case netlist.Copy, netlist.Register:
+		p.operand(c, 0)
+	case netlist.Lookup:
+		p.numbered(tableKind, int(c.Ref))
+		p.put("(")
+		p.operand(c, 0)
+		p.put(")")
+	default:
+		p.operand(c, 0)
+		p.put(operators[c.Op])
+		p.operand(c, 1)
+	}
+}
+
+func (p *printer) operand(c *netlist.Cell, i int) {
+	bits, open, end := p.net.Operand(c, i), "", ""
+	if c.Signed {
+		open, end = "$signed(", ")"
+	} else if c.Op == netlist.Mul && bits[0].Inverted() && !bits[0].IsConstant() {
+		open, end = "{", "}" // or the factor would be widened before it is inverted
+	}
+	p.put(open)
+	p.vector(bits)
+	p.put(end)
+}
+
+func (p *printer) sum(c *netlist.Cell) {
+	if c.Minus&1 != 0 {
+		p.int(int(c.Width))
+		p.put("'d0")
+	}
+	for i := range int(c.Arity) {
+		if c.Minus>>i&1 != 0 {
+			p.put(" - ")
+		} else if i > 0 {
+			p.put(" + ")
+		}
+		p.operand(c, i)
+	}
+}

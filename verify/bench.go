@@ -1,0 +1,153 @@
+package verify
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/targets"
+	"github.com/alkaid-build/alkaid/targets/verilog"
+	"github.com/alkaid-build/alkaid/toolchain"
+)
+
+// The files of a simulation.
+const (
+	designsFile  = "designs.v"
+	benchFile    = "bench.v"
+	cellsFile    = "cells.v"
+	stimulusFile = "stimulus.txt"
+	responseFile = "response.txt"
+)
+
+// benchModule has a "$" in it, which no emitted name has.
+const benchModule = "alkaid$bench"
+
+// bench is a test bench for many designs. It has no delays, so that any
+// simulator can run it: at each clock edge, each design in turn has its outputs
+// written to one file and its next inputs read from another.
+type bench struct {
+	jobs       []Job
+	designs    []byte
+	primitives bool
+	cycles     int
+}
+
+func newBench(jobs []Job) (*bench, error) {
+	b, modules := &bench{jobs: jobs}, map[string]bool{}
+	for _, j := range jobs {
+		module := verilog.NamesOf(j.Design).Module
+		if modules[module] {
+			return nil, fmt.Errorf("two designs in one simulation are called %s", module)
+		}
+		modules[module] = true
+		source, err := j.source()
+		if err != nil {
+			return nil, err
+		}
+		b.designs = append(b.designs, source...)
+		b.primitives = b.primitives || j.Design.Primitives
+		b.cycles = max(b.cycles, j.firstResponse()+len(j.Inputs))
+	}
+	return b, nil
+}
+
+// firstResponse returns the clock edge at which the first sample's outputs are
+// recorded. Its inputs are applied by edge 0.
+func (j *Job) firstResponse() int { return j.Design.Latency() + 1 }
+
+func (b *bench) write(w workspace) error {
+	stimulus, err := b.stimulus()
+	if err != nil {
+		return err
+	}
+	if b.primitives {
+		if err := w.copyCellModels(); err != nil {
+			return err
+		}
+	}
+	return errors.Join(w.write(designsFile, b.designs), w.write(benchFile, b.text()), w.write(stimulusFile, stimulus))
+}
+
+func (w workspace) copyCellModels() error {
+	path, err := toolchain.XilinxCellModels()
+	if err != nil {
+		return fmt.Errorf("primitives are checked with Yosys's cell models: %w", err)
+	}
+	models, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return w.write(cellsFile, models)
+}
+
+func (b *bench) text() []byte {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, `module %s (input wire clk);
+  integer stimulus, response, word, count;
+  integer cycle = 0;
+  reg [%d:0] scanned;
+  initial begin
+    stimulus = $fopen(%q, "r");
+    response = $fopen(%q, "w");
+  end
+`, benchModule, wordBits-1, stimulusFile, responseFile)
+	for i, j := range b.jobs {
+		g := j.Design.Graph
+		fmt.Fprintf(&out, "  reg [%d:0] in%d, next%[2]d;\n  wire [%d:0] out%[2]d;\n", words(g.Inputs)*wordBits-1, i, words(g.Outputs)*wordBits-1)
+		out.WriteString(instance(j.Design, fmt.Sprint("dut", i), fmt.Sprint("in", i), fmt.Sprint("out", i)))
+	}
+	out.WriteString("  always @(posedge clk) begin\n")
+	for i, j := range b.jobs {
+		g := j.Design.Graph
+		fmt.Fprintf(&out, transfer, i, wordBits, len(j.Inputs), j.firstResponse(), words(g.Inputs), words(g.Outputs))
+	}
+	fmt.Fprintf(&out, `    if (cycle == %d) begin
+      $fclose(response);
+      $finish;
+    end
+    cycle <= cycle + 1;
+  end
+endmodule
+`, b.cycles)
+	return out.Bytes()
+}
+
+// transfer is what happens to one design at a clock edge. Its arguments are the
+// design's number, wordBits, the number of samples, the edge of the first
+// response, and the words in a row of inputs and in a row of outputs.
+const transfer = `    if (cycle >= %[4]d && cycle < %[4]d + %[3]d)
+      for (word = 0; word < %[6]d; word = word + 1)
+        $fwrite(response, "%%b\n", out%[1]d[word * %[2]d +: %[2]d]);
+    if (cycle < %[3]d) begin
+      for (word = 0; word < %[5]d; word = word + 1) begin
+        count = $fscanf(stimulus, "%%b", scanned);
+        if (count != 1 || stimulus == 0) $finish;
+        next%[1]d[word * %[2]d +: %[2]d] = scanned;
+      end
+      in%[1]d <= next%[1]d;
+    end
+`
+
+// instance connects a design's ports, in order, to two vectors.
+func instance(d targets.Design, name, in, out string) string {
+	names := verilog.NamesOf(d)
+	var connections []string
+	if d.Latency() > 0 {
+		connections = append(connections, "."+verilog.Clock+"(clk)")
+	}
+	connect := func(vector string, names []string, ports []graph.Port) {
+		low := 0
+		for i, p := range ports {
+			if width := verilog.Width(p); width > 0 {
+				connections = append(connections, fmt.Sprintf(".%s(%s[%d:%d])", names[i], vector, low+width-1, low))
+				low += width
+			}
+		}
+	}
+	connect(in, names.Inputs, d.Graph.Inputs)
+	connect(out, names.Outputs, d.Graph.Outputs)
+	return fmt.Sprintf("  %s %s (\n    %s);\n", names.Module, name, strings.Join(connections, ",\n    "))
+}

@@ -1,0 +1,132 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/alkaid-build/alkaid/toolchain"
+)
+
+// Engine is a Verilog simulator.
+type Engine string
+
+// The engines.
+const (
+	// Auto is whichever installed simulator should finish first.
+	Auto      Engine = ""
+	Icarus    Engine = "icarus"
+	Verilator Engine = "verilator"
+)
+
+// Engines lists the simulators.
+var Engines = []Engine{Icarus, Verilator}
+
+// Tool finds the engine's program.
+func (e Engine) Tool() (toolchain.Tool, error) {
+	switch e {
+	case Icarus:
+		return toolchain.Find(toolchain.Icarus)
+	case Verilator:
+		return toolchain.Find(toolchain.Verilator)
+	}
+	return toolchain.Tool{}, fmt.Errorf("unknown simulator %q; there are %s and %s", e, Icarus, Verilator)
+}
+
+func (e Engine) resolve(b *bench) (Engine, error) {
+	if e != Auto {
+		_, err := e.Tool()
+		return e, err
+	}
+	order := []Engine{Icarus, Verilator}
+	if b.worthCompiling() {
+		order = []Engine{Verilator, Icarus}
+	}
+	for _, engine := range order {
+		if _, err := engine.Tool(); err == nil {
+			return engine, nil
+		}
+	}
+	return e, &toolchain.MissingError{Names: []string{toolchain.Icarus, toolchain.Verilator}}
+}
+
+// worthCompiling weighs Icarus's time per sample against Verilator's time to
+// build a program, both taken to grow with the size of the source.
+func (b *bench) worthCompiling() bool {
+	const (
+		icarusNanosPerByte    = 100
+		verilatorNanosPerByte = 15_000
+		verilatorStartNanos   = 5_000_000_000
+	)
+	size := int64(len(b.designs))
+	return size*int64(b.cycles)*icarusNanosPerByte > verilatorStartNanos+size*verilatorNanosPerByte
+}
+
+func (e Engine) simulate(ctx context.Context, w workspace, b *bench) error {
+	tool, err := e.Tool()
+	if err != nil {
+		return err
+	}
+	sources := []string{benchFile, designsFile}
+	if b.primitives {
+		sources = append(sources, cellsFile)
+	}
+	if e == Icarus {
+		return runIcarus(ctx, w, tool, sources)
+	}
+	return runVerilator(ctx, w, tool, sources)
+}
+
+const icarusMain = `module alkaid$main;
+  reg clk = 0;
+  always #1 clk = !clk;
+  ` + benchModule + ` bench (clk);
+endmodule
+`
+
+func runIcarus(ctx context.Context, w workspace, compiler toolchain.Tool, sources []string) error {
+	runtime, err := compiler.Companion(toolchain.IcarusRuntime)
+	if err != nil {
+		return err
+	}
+	if err := w.write("main.v", []byte(icarusMain)); err != nil {
+		return err
+	}
+	args := append([]string{"-g2005", "-s", "alkaid$main", "-o", "bench.vvp", "main.v"}, sources...)
+	if err := w.run(ctx, compiler, args...); err != nil {
+		return err
+	}
+	return w.run(ctx, runtime, "-n", "bench.vvp")
+}
+
+// Verilator has no X, so whatever would be one is random instead.
+const verilatorMain = `#include "Vbench.h"
+#include "verilated.h"
+int main() {
+  Verilated::randReset(2);
+  Verilated::randSeed(1);
+  Vbench* bench = new Vbench;
+  for (bool clk = false; !Verilated::gotFinish(); clk = !clk) {
+    bench->clk = clk;
+    bench->eval();
+  }
+  bench->final();
+}
+double sc_time_stamp() { return 0; }
+`
+
+func runVerilator(ctx context.Context, w workspace, verilator toolchain.Tool, sources []string) error {
+	if err := w.write("main.cpp", []byte(verilatorMain)); err != nil {
+		return err
+	}
+	args := append([]string{
+		"--cc", "--exe", "--build", "--top-module", benchModule, "--prefix", "Vbench", "--Mdir", ".",
+		"-Wno-fatal", "-Wno-lint", "-Wno-style", "--output-split", "0", "--output-split-cfuncs", "2000",
+		// Compiling takes far longer than running. Setting CURDIR gets the makefile
+		// to accept a folder with spaces, which is safe as all names are relative.
+		"-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 CURDIR=.", "main.cpp",
+	}, sources...)
+	if err := w.run(ctx, verilator, args...); err != nil {
+		return err
+	}
+	return w.run(ctx, toolchain.Tool{Name: "Vbench", Path: w.path("Vbench")})
+}

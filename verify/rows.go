@@ -1,0 +1,144 @@
+package verify
+
+import (
+	"bytes"
+	"fmt"
+	"math/big"
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/num"
+	"github.com/alkaid-build/alkaid/targets/verilog"
+)
+
+// A row crosses to and from a simulator as binary digits, in which an unknown
+// bit cannot spill into its neighbours. It is cut into words, lowest first and one
+// to a line, since simulators limit the width of what they scan and print.
+const wordBits = 256
+
+func totalBits(ports []graph.Port) int {
+	bits := 0
+	for _, p := range ports {
+		bits += verilog.Width(p)
+	}
+	return bits
+}
+
+func words(ports []graph.Port) int { return max((totalBits(ports)+wordBits-1)/wordBits, 1) }
+
+// column is one element of a port.
+type column struct {
+	port  *graph.Port
+	index int
+}
+
+func columnsOf(ports []graph.Port) []column {
+	columns := make([]column, 0, graph.Columns(ports))
+	for p := range ports {
+		for i := range ports[p].Elems {
+			columns = append(columns, column{&ports[p], i})
+		}
+	}
+	return columns
+}
+
+func (b *bench) stimulus() ([]byte, error) {
+	var text, digits []byte
+	for sample := range b.cycles {
+		for _, j := range b.jobs {
+			if sample >= len(j.Inputs) {
+				continue
+			}
+			var err error
+			if digits, err = appendRow(digits[:0], j.Design.Graph.Inputs, j.Inputs[sample]); err != nil {
+				return nil, fmt.Errorf("%s: sample %d: %w", j.Design.Name, sample+1, err)
+			}
+			for word := range slices.Chunk(digits, wordBits) {
+				slices.Reverse(word)
+				text = append(append(text, word...), '\n')
+			}
+		}
+	}
+	return text, nil
+}
+
+// appendRow appends the digits of a row, lowest first, and at least one.
+func appendRow(digits []byte, ports []graph.Port, row []num.Int) ([]byte, error) {
+	if want := graph.Columns(ports); len(row) != want {
+		return nil, fmt.Errorf("%d values for %d inputs", len(row), want)
+	}
+	if len(row) == 0 {
+		return append(digits, '0'), nil
+	}
+	for _, p := range ports {
+		codes := p.Format.Codes()
+		for _, v := range row[:len(p.Elems)] {
+			if !codes.Contains(v) {
+				return nil, fmt.Errorf("%s is no raw value of %s, which is %s", v, p.Name, p.Format)
+			}
+			for i := range p.Format.Bits {
+				digits = append(digits, '0'+byte(v.Bit(i)))
+			}
+		}
+		row = row[len(p.Elems):]
+	}
+	return digits, nil
+}
+
+func (b *bench) readTraces(w workspace, engine Engine) ([]Trace, error) {
+	text, err := os.ReadFile(w.path(responseFile))
+	if err != nil {
+		return nil, err
+	}
+	lines, traces := bytes.Fields(text), make([]Trace, len(b.jobs))
+	for i := range traces {
+		traces[i] = Trace{Engine: engine, Unknown: map[Position]bool{}}
+	}
+	for cycle := range b.cycles {
+		for i, j := range b.jobs {
+			if sample := cycle - j.firstResponse(); sample < 0 || sample >= len(j.Inputs) {
+				continue
+			}
+			ports := j.Design.Graph.Outputs
+			row := slices.Clone(lines[:min(words(ports), len(lines))])
+			slices.Reverse(row)
+			digits := bytes.Join(row, nil)
+			if len(digits) != words(ports)*wordBits {
+				return nil, fmt.Errorf("%s stopped after %d of %d cycles", engine, cycle, b.cycles)
+			}
+			traces[i].addRow(ports, digits)
+			lines = lines[len(row):]
+		}
+	}
+	return traces, nil
+}
+
+// addRow decodes the digits of a row, highest first.
+func (t *Trace) addRow(ports []graph.Port, digits []byte) {
+	row := make([]num.Int, 0, graph.Columns(ports))
+	for _, p := range ports {
+		for range p.Elems {
+			rest := len(digits) - p.Format.Bits
+			v, known := parseBinary(digits[rest:])
+			if !known {
+				t.Unknown[Position{len(t.Outputs), len(row)}] = true
+			}
+			row, digits = append(row, v.Wrap(p.Format.Bits, p.Format.Signed)), digits[:rest]
+		}
+	}
+	t.Outputs = append(t.Outputs, row)
+}
+
+func parseBinary(digits []byte) (num.Int, bool) {
+	if len(digits) < 64 {
+		v, err := strconv.ParseInt(string(digits), 2, 64)
+		return num.I(v), err == nil
+	}
+	v, ok := new(big.Int).SetString(string(digits), 2)
+	if !ok {
+		return num.Int{}, false
+	}
+	return num.FromBig(v), true
+}
