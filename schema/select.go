@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,21 +17,30 @@ type Selection struct {
 	Used map[Label]*Kernel
 }
 
-// Select resolves labels typed in the working folder; none means everything at
-// and below it. It reports all errors of all manifests that it had to read.
-func (w *Workspace) Select(labels []string) (*Selection, error) {
+// Patterns reads labels typed in the working folder; none means everything at
+// and below it.
+func (w *Workspace) Patterns(labels []string) ([]Pattern, error) {
 	if len(labels) == 0 {
 		labels = []string{"..."}
 	}
-	s := &Selection{Used: map[Label]*Kernel{}}
+	patterns := make([]Pattern, len(labels))
+	errs := make([]error, len(labels))
+	for i, text := range labels {
+		patterns[i], errs[i] = ParsePattern(text, w.Here)
+	}
+	return patterns, errors.Join(errs...)
+}
+
+// Select finds the targets that labels stand for, as Patterns reads them. It
+// reports all errors of all manifests that it had to read.
+func (w *Workspace) Select(labels []string) (*Selection, error) {
+	patterns, err := w.Patterns(labels)
+	if err != nil {
+		return nil, err
+	}
+	s := &Selection{Patterns: patterns, Used: map[Label]*Kernel{}}
 	selected := map[*Kernel]bool{}
-	for _, text := range labels {
-		p, err := ParsePattern(text, w.Here)
-		if err != nil {
-			w.errs.Addf(diag.Pos{}, "%v", err)
-			continue
-		}
-		s.Patterns = append(s.Patterns, p)
+	for _, p := range patterns {
 		for _, k := range w.match(p) {
 			if !selected[k] {
 				s.Targets, selected[k] = append(s.Targets, k), true
