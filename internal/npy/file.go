@@ -1,6 +1,7 @@
 package npy
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -87,5 +88,23 @@ func (f *File) readColumns(into []byte, rows int) error {
 			copy(into[(row*rowLen+column)*f.Size:], run[row*f.Size:][:f.Size])
 		}
 	}
+	return nil
+}
+
+// Reshape makes the array, of which nothing must have been read, a matrix with
+// the given number of columns. If that moves the rows of an array in Fortran
+// order, the array is held in memory.
+func (f *File) Reshape(columns int) error {
+	if f.RowLen() == columns && len(f.Shape) > 0 {
+		return nil
+	}
+	if f.fortran {
+		a, err := f.ReadAll()
+		if err != nil {
+			return err
+		}
+		f.data, f.next, f.fortran, f.bigEndian = bytes.NewReader(a.Data), 0, false, false
+	}
+	f.Shape = []int{product(f.Shape) / columns, columns}
 	return nil
 }
