@@ -1,0 +1,140 @@
+package cmvm
+
+import "slices"
+
+// builder turns the sums of a network into adders.
+type builder struct {
+	tree
+	solution Solution
+	terms    []Term  // backs the adders of the solution
+	built    []value // by node
+	swaps    int     // tried for each term
+	cost     float64
+}
+
+// value is a node as the solution has it.
+type value struct {
+	term
+	level int32
+	delay float32
+}
+
+// build returns the network as a solution, with an estimate of its LUTs.
+func (net *network) build(swaps int) (*Solution, float64) {
+	b := builder{tree: tree{network: net}, built: make([]value, len(net.nodes)), swaps: swaps}
+	for id := range net.inputs {
+		depth := net.nodes[id].depth
+		b.built[id] = value{term{id, 0}, depth, float32(float64(depth) * net.adders.Two.Delay / 2)}
+	}
+	order := net.sums()
+	net.passWishesDown(order)
+	terms := 0
+	for _, id := range order {
+		terms += len(net.nodes[id].terms) - 1
+	}
+	b.terms, b.solution.Adders = make([]Term, 0, terms+terms/(net.arity-1)+len(order)), make([][]Term, 0, terms/(net.arity-1)+len(order))
+	for _, id := range order {
+		b.built[id] = b.buildSum(&net.nodes[id])
+	}
+	b.solution.Outputs = make([]Term, len(net.outputs))
+	for o, t := range net.outputs {
+		b.solution.Outputs[o] = b.built[t.node].times(t.scale).export()
+	}
+	solution := b.solution
+	return &solution, b.cost
+}
+
+func (t term) export() Term { return Term{t.node, t.scale.shift(), t.scale.neg()} }
+
+// sums returns the sums that the outputs need, each after those it uses.
+func (net *network) sums() (order []int32) {
+	seen := make([]bool, len(net.nodes))
+	var visit func(terms []term)
+	visit = func(terms []term) {
+		for _, t := range terms {
+			if t.node >= net.inputs && !seen[t.node] {
+				seen[t.node] = true
+				visit(net.nodes[t.node].terms)
+				order = append(order, t.node)
+			}
+		}
+	}
+	visit(net.outputs)
+	return order
+}
+
+// passWishesDown gives each sum the demand of its users. A sum that an output
+// merely repeats takes over the wish for a sign.
+func (net *network) passWishesDown(order []int32) {
+	for _, id := range order {
+		if n := &net.nodes[id]; !n.output {
+			n.demand = 0
+		}
+	}
+	for _, id := range slices.Backward(order) {
+		n := &net.nodes[id]
+		for _, t := range n.terms {
+			arg := &net.nodes[t.node]
+			arg.demand = max(arg.demand, n.demand-t.scale.shift())
+			if len(n.terms) == 1 && n.keepSign && !arg.keepSign {
+				arg.keepSign, arg.wantNeg = true, n.wantNeg != t.scale.neg()
+			}
+		}
+	}
+}
+
+func (b *builder) buildSum(n *node) value {
+	if len(n.terms) == 1 {
+		v := b.built[n.terms[0].node]
+		v.term = v.times(n.terms[0].scale)
+		return v
+	}
+	sign := scaleOf(0, n.wantNeg)
+	b.goal = goal{n.span.times(sign.float()), n.demand, n.depth, n.keepSign}
+	if n.output && len(n.users) == 0 {
+		b.goal.level = b.limit
+	}
+	b.parts, b.leaves = slices.Grow(b.parts[:0], len(n.terms)+len(n.terms)/(b.arity-1)), int32(len(n.terms))
+	for _, t := range n.terms {
+		b.addLeaf(t.times(sign))
+	}
+	if cost := b.plant(false); b.packable() && b.plant(true) >= cost {
+		b.plant(false)
+	}
+	b.improve(b.swaps * len(n.terms))
+	root := &b.parts[b.root]
+	return value{b.emit(b.root).times(sign), root.level, root.delay}
+}
+
+func (b *builder) addLeaf(t term) {
+	v := &b.built[t.node]
+	by := v.scale.times(t.scale)
+	leaf := part{
+		span: b.nodes[t.node].span.times(t.scale.float()), shift: by.shift(), neg: by.neg(),
+		level: v.level, delay: v.delay, kids: [3]int32{v.node},
+	}
+	leaf.top = max(leaf.wires().width(), leaf.shift+1)
+	b.parts = append(b.parts, leaf)
+}
+
+// emit appends the adders of a subtree to the solution, and returns what the
+// subtree adds to its sum.
+func (b *builder) emit(id int32) term {
+	p := &b.parts[id]
+	by := scaleOf(p.shift, p.neg)
+	if id < b.leaves {
+		return term{p.kids[0], by}
+	}
+	var store [3]Term
+	terms := store[:0]
+	for _, kid := range p.kids {
+		if kid != none {
+			terms = append(terms, b.emit(kid).over(by).export())
+		}
+	}
+	slices.SortStableFunc(terms, func(s, t Term) int { return int(s.Shift - t.Shift) })
+	b.terms = append(b.terms, terms...)
+	b.solution.Adders = append(b.solution.Adders, slices.Clip(b.terms[len(b.terms)-len(terms):]))
+	b.cost += float64(p.cost)
+	return term{b.inputs + int32(len(b.solution.Adders)) - 1, by}
+}
