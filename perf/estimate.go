@@ -83,30 +83,3 @@ func (c *Costs) slowestPath(s *graph.Schedule) (path []graph.ID) {
 	}
 	return path
 }
-
-// RegisterWidth returns the flip-flops that hold a node's value for one cycle.
-func (c *Costs) RegisterWidth(id graph.ID) int {
-	if c.Graph.Range(id).IsPoint() {
-		return 0
-	}
-	return int(c.Demand[id])
-}
-
-// Registers returns the flip-flops that carry each node's value to its last user.
-func (c *Costs) Registers(s *graph.Schedule) []int {
-	held := make([]int, len(c.Node))
-	if s.Latency == 0 {
-		return held
-	}
-	for id := range graph.Elements(c.Graph.Outputs) {
-		held[id] = s.Latency - s.CycleOf(id)
-	}
-	for id := graph.ID(len(held) - 1); id >= 0; id-- {
-		if held[id] *= c.RegisterWidth(id); c.Demand[id] > 0 {
-			for arg := range c.Graph.Operands(id) {
-				held[arg] = max(held[arg], s.CycleOf(id)-s.CycleOf(arg))
-			}
-		}
-	}
-	return held
-}

@@ -49,10 +49,9 @@ func (c *Costs) LUT() float64 {
 func (c *Costs) Arrivals(s *graph.Schedule) []float64 {
 	arrivals := make([]float64, len(c.Node))
 	for id := range graph.ID(len(c.Node)) {
-		if arrivals[id] = c.Node[id].Delay; c.Demand[id] > 0 {
-			if latest := c.latestOperand(id, s, arrivals); latest != graph.None {
-				arrivals[id] += arrivals[latest]
-			}
+		arrivals[id] = c.Node[id].Delay
+		if latest := c.latestOperand(id, s, arrivals); latest != graph.None {
+			arrivals[id] += arrivals[latest]
 		}
 	}
 	return arrivals
