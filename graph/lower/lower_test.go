@@ -69,7 +69,8 @@ func agree(g *tensor.Graph, lowered *graph.Graph, samples [][]num.Int) error {
 		for i, y := range tensor.NewBuilder().Call(g, nil, inputs...) {
 			port := lowered.Outputs[i]
 			got := tensor.Fixed(num.Fixed{Mant: values[port.Elems[0]], Exp: -port.Format.Frac})
-			if math.Abs(got.Float64()-y.Item().Float64()) <= lowered.ErrorBound && lowered.ErrorBound > 0 || got.Same(y.Item()) {
+			miss := tensor.Fold(tensor.Abs, tensor.Exact, tensor.Fold(tensor.Sub, tensor.Exact, got, y.Item()))
+			if !tensor.Fold(tensor.LessEqual, tensor.Exact, miss, tensor.Float(lowered.ErrorBound)).IsZero() {
 				continue
 			}
 			if _, finite := y.Item().Fixed(); finite && !meetsNonFinite(g, inputs) {
@@ -118,7 +119,7 @@ func randomFloats(r *rand.Rand, b *tensor.Builder, x []tensor.Scalar) tensor.Sca
 			v = b.Apply(op, p, b.Apply(tensor.Less, p, pick(r, x...), constant()), v, other)
 		case op.Arity() == 1:
 			v = b.Apply(op, p, v)
-		case op == tensor.Mul && len(b.Graph.Nodes) > len(x)+1: // products of run-time values stay exact, unlike floats
+		case op == tensor.Mul && len(b.Graph.Nodes) > len(x): // products of run-time values stay exact, unlike floats
 			v = b.Apply(op, p, v, constant())
 		case r.IntN(4) == 0:
 			v = b.Apply(op, p, operand(), v)
