@@ -8,7 +8,9 @@ import (
 
 	"github.com/alkaid-build/alkaid/frontend"
 	"github.com/alkaid-build/alkaid/frontend/logic"
+	"github.com/alkaid-build/alkaid/frontend/onnx"
 	"github.com/alkaid-build/alkaid/frontend/trees"
+	"github.com/alkaid-build/alkaid/graph/alir"
 	"github.com/alkaid-build/alkaid/graph/tensor"
 )
 
@@ -20,6 +22,8 @@ type format struct {
 
 // formats is in order of how sure each test is: magic numbers before keywords.
 var formats = []format{
+	{onnx.Detect, onnx.Read},
+	{alir.Detect, func(b *tensor.Builder, m *frontend.Model) error { return alir.Read(b, m.Path, m.Data) }},
 	{trees.DetectLightGBM, trees.ReadLightGBM},
 	{trees.DetectXGBoost, trees.ReadXGBoost},
 	{trees.DetectConifer, trees.ReadConifer},
