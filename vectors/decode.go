@@ -5,7 +5,6 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/graph/eval"
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/internal/npy"
@@ -23,6 +22,7 @@ const (
 type decoder struct {
 	input
 	usable      bool
+	toFloat32   bool    // whether values are first rounded to it
 	scale, step float64 // from a value to its integer, and back
 	limit       float64 // values are below this in size
 	lo, hi      int64   // of the codes
@@ -40,13 +40,17 @@ func newDecoder(in input) decoder {
 		format = in.encoder.Quantizer.Format
 	}
 	d := decoder{
-		input:  in,
-		usable: in.port.Format.Bits < floatBits && format.Bits < floatBits && max(format.Frac, -format.Frac) < fastFrac && format.Frac <= in.port.Format.Frac,
-		scale:  math.Ldexp(1, format.Frac),
-		lo:     format.Codes().Lo.Low64(),
-		hi:     format.Codes().Hi.Low64(),
+		input:    in,
+		usable:   in.port.Format.Bits < floatBits && format.Bits < floatBits && max(format.Frac, -format.Frac) < fastFrac && format.Frac <= in.port.Format.Frac,
+		scale:    math.Ldexp(1, format.Frac),
+		lo:       format.Codes().Lo.Low64(),
+		hi:       format.Codes().Hi.Low64(),
+		floor:    math.MinInt64,
+		roof:     math.MaxInt64,
+		wrapMask: -1,
 	}
 	if in.encoder != nil {
+		d.toFloat32 = in.encoder.Float32 && isPlain(in.encoder)
 		d.setQuantizer(in.encoder.Quantizer)
 	}
 	d.step, d.limit = 1/d.scale, min(1<<floatBits, 0x1p60/d.scale)
@@ -60,7 +64,6 @@ func (d *decoder) setQuantizer(q num.Quantizer) {
 		up := num.Fixed{Mant: num.I(quarters)}.Round(2, q.Rounding).Low64() - quarters>>2
 		d.roundsUp |= uint64(up) << (quarters & 15)
 	}
-	d.floor, d.roof, d.wrapMask = math.MinInt64, math.MaxInt64, -1
 	switch q.Overflow {
 	case num.Saturate, num.SaturateSymmetric:
 		d.floor, d.roof = q.Limits().Lo.Low64(), d.hi
@@ -69,14 +72,27 @@ func (d *decoder) setQuantizer(q num.Quantizer) {
 	}
 }
 
-func (d *decoder) decode(values []float64, to eval.Column) bool {
+// decode sets the first len(values) codes of a column from every stride-th
+// element of a, from start on. Values is scratch space.
+func (d *decoder) decode(to eval.Column, a *npy.Array, start, stride int, values []float64) bool {
 	if !d.usable {
 		return false
 	}
-	if to.Int32 != nil {
-		return decodeTo(d, values, to.Int32[:])
+	plain := d.encoder == nil || isPlain(d.encoder)
+	whole := to.Int32 != nil && len(values) == eval.Block
+	if whole && plain && a.Kind == npy.Float && a.Size >= 4 && d.decodeVectors(to.Int32, a.DType, a.Data[start*a.Size:], stride) {
+		return true
 	}
-	return decodeTo(d, values, to.Int64[:])
+	gather(values, a, start, stride)
+	if !plain {
+		for i, x := range values {
+			values[i] = d.encoder.Prepare(x)
+		}
+	}
+	if to.Int32 == nil {
+		return decodeTo(d, values, to.Int64[:])
+	}
+	return whole && d.decodeVectors(to.Int32, npy.Float64, bytesOf(values), 1) || decodeTo(d, values, to.Int32[:])
 }
 
 func decodeTo[T int32 | int64](d *decoder, values []float64, codes []T) bool {
@@ -88,9 +104,12 @@ func decodeTo[T int32 | int64](d *decoder, values []float64, codes []T) bool {
 		return true
 	case d.encoder == nil:
 		return hold(d, values, codes)
+	case d.toFloat32:
+		for i, x := range values {
+			values[i] = float64(float32(x))
+		}
 	}
-	prepare(d.encoder, values)
-	return quantize(d, values, codes)
+	return quantize(*d, values, codes)
 }
 
 func hold[T int32 | int64](d *decoder, values []float64, codes []T) bool {
@@ -106,19 +125,6 @@ func hold[T int32 | int64](d *decoder, values []float64, codes []T) bool {
 	return true
 }
 
-func prepare(e *graph.Encoder, values []float64) {
-	switch {
-	case !isPlain(e):
-		for i, x := range values {
-			values[i] = e.Prepare(x)
-		}
-	case e.Float32:
-		for i, x := range values {
-			values[i] = float64(float32(x))
-		}
-	}
-}
-
 func flag(set bool) int64 {
 	if set {
 		return 1
@@ -126,7 +132,7 @@ func flag(set bool) int64 {
 	return 0
 }
 
-func quantize[T int32 | int64](d *decoder, values []float64, codes []T) bool {
+func quantize[T int32 | int64](d decoder, values []float64, codes []T) bool {
 	codes = codes[:len(values)]
 	for i, x := range values {
 		halves := int64(x * d.scale)
@@ -147,6 +153,10 @@ var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 // view returns little-endian data as numbers, on a machine that stores them so.
 func view[T any](data []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data))/unsafe.Sizeof(*new(T)))
+}
+
+func bytesOf(values []float64) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), 8*len(values))
 }
 
 // gather copies every stride-th element of a, from start on.

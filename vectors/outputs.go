@@ -155,7 +155,8 @@ func (s *sink) scatter(data []byte, columns []eval.Column, n int) bool {
 		switch {
 		case column.Exact != nil || max(frac, -frac) > fastFrac:
 		case column.Int32 != nil:
-			ok = scatterColumn(s.dtype, data[8*c:], len(columns), column.Int32[:n], frac)
+			ok = n == eval.Block && s.dtype == npy.Float64 && encodeVectors(data[8*c:], len(columns), column.Int32, stepOf(frac)) ||
+				scatterColumn(s.dtype, data[8*c:], len(columns), column.Int32[:n], frac)
 		default:
 			ok = scatterColumn(s.dtype, data[8*c:], len(columns), column.Int64[:n], frac)
 		}
@@ -166,6 +167,9 @@ func (s *sink) scatter(data []byte, columns []eval.Column, n int) bool {
 	return true
 }
 
+// stepOf returns 2^-frac, for frac within fastFrac.
+func stepOf(frac int) float64 { return math.Float64frombits(uint64(1023-frac) << 52) }
+
 func scatterColumn[T int32 | int64](dtype npy.DType, data []byte, stride int, codes []T, frac int) bool {
 	if dtype == npy.Int64 {
 		out := view[int64](data)
@@ -174,7 +178,7 @@ func scatterColumn[T int32 | int64](dtype npy.DType, data []byte, stride int, co
 		}
 		return frac == 0
 	}
-	out, step, high := view[float64](data), math.Ldexp(1, -frac), int64(0)
+	out, step, high := view[float64](data), stepOf(frac), int64(0)
 	for i, code := range codes {
 		out[i*stride] = float64(code) * step
 		high |= int64(code) + 1<<floatBits

@@ -176,8 +176,7 @@ func (w *worker) loadFast(start, n int) (left []int) {
 	for i, f := range w.in.arrays {
 		width := f.RowLen()
 		for offset := range width {
-			gather(w.values[:n], &w.chunk.parts[i], start*width+offset, width)
-			if !w.decoders[column].decode(w.values[:n], w.machine.Inputs[column]) {
+			if !w.decoders[column].decode(w.machine.Inputs[column], &w.chunk.parts[i], start*width+offset, width, w.values[:n]) {
 				left = append(left, column)
 			}
 			column++

@@ -14,7 +14,11 @@ func Compile(g *graph.Graph) *Program {
 	if p.guards != nil {
 		g, ends = &p.guards.Graph, append(ends, p.guards.any)
 	}
-	c := &compiler{Program: p, g: g, values: chooseLanes(g, ends), tables: map[place]int32{}}
+	c := &compiler{Program: p, g: g, values: make([]value, len(g.Nodes)), tables: map[place]int32{}}
+	for id, uses := range g.Uses() {
+		c.values[id].merges = uses == 1 && g.Nodes[id].Op == graph.Sum
+	}
+	c.chooseLanes(ends)
 	c.emitAll()
 	places := make([]place, len(ends))
 	for i, id := range ends {
@@ -36,6 +40,7 @@ type compiler struct {
 	g         *graph.Graph
 	values    []value
 	code      []instr
+	terms     []graph.Term // scratch space
 	registers int32
 	lane      lane            // of the code being emitted
 	held      int32           // the register that the accumulator equals, or 0
@@ -78,7 +83,7 @@ func (c *compiler) ready(id graph.ID) bool {
 	}
 	if c.g.Nodes[id].Op == graph.Sum {
 		terms := c.g.Terms(id)
-		return len(terms) <= longestSum && !slices.ContainsFunc(terms, func(t graph.Term) bool { return !c.done(t.Arg) })
+		return len(terms) <= longestSum && !slices.ContainsFunc(terms, func(t graph.Term) bool { return c.values[t.Arg].merges || !c.done(t.Arg) })
 	}
 	return !slices.ContainsFunc(formOf(c.g, id).args, func(arg graph.ID) bool { return !c.done(arg) })
 }
@@ -162,34 +167,4 @@ func (c *compiler) emitLookup(index int32) {
 		c.applyConstant(opAdd, table.Base.Neg())
 	}
 	c.emit(opLookup|immediate, int32(len(table.Values)-1), start)
-}
-
-func (c *compiler) emitSum(id graph.ID) {
-	terms, offset, work, bits := c.g.Terms(id), c.g.Offset(id), c.lane, int(c.values[id].bits)
-	varies := func(t *graph.Term) bool { return t.Coef.TrailingZeros() < bits && !c.values[t.Arg].constant }
-	for i := range terms {
-		if t := &terms[i]; c.values[t.Arg].constant {
-			offset = offset.Add(t.Coef.Mul(c.g.Range(t.Arg).Lo))
-		} else if c.values[t.Arg].register[work] == 0 && varies(t) {
-			c.register(t.Arg, work)
-		}
-	}
-	op := opLoadMul
-	first := slices.IndexFunc(terms, func(t graph.Term) bool { return c.holds(t.Arg) })
-	if first >= 0 && varies(&terms[first]) {
-		if op = opMulAdd; !terms[first].Coef.Is(1) {
-			c.applyConstant(opMul, terms[first].Coef)
-		}
-	}
-	for i := range terms {
-		if t := &terms[i]; i != first && varies(t) {
-			c.emit(op|immediate, c.values[t.Arg].register[work], c.constant(t.Coef))
-			op = opMulAdd
-		}
-	}
-	if op == opLoadMul {
-		c.applyConstant(opLoad, offset)
-	} else if !offset.Is(0) {
-		c.applyConstant(opAdd, offset)
-	}
 }

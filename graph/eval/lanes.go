@@ -74,13 +74,15 @@ type value struct {
 	register [numLanes]int32
 	lane     lane
 	constant bool
+	// merges marks a sum that only one node reads.
+	merges bool
 }
 
 // chooseLanes works back from the roots, which must be exact. Unlike
 // Graph.Demand, it keeps a whole lane right once a whole value is needed, so
 // that no sign has to be extended.
-func chooseLanes(g *graph.Graph, roots []graph.ID) []value {
-	values := make([]value, len(g.Nodes))
+func (c *compiler) chooseLanes(roots []graph.ID) {
+	g, values := c.g, c.values
 	for _, id := range roots {
 		values[id].bits = allBits
 	}
@@ -95,13 +97,13 @@ func chooseLanes(g *graph.Graph, roots []graph.ID) []value {
 			v.bits = laneBits[v.lane]
 		}
 		if v.constant = r.IsPoint() && g.Nodes[id].Op != graph.Input; !v.constant {
-			needOperands(g, id, values)
+			c.needOperands(id)
 		}
 	}
-	return values
 }
 
-func needOperands(g *graph.Graph, id graph.ID, values []value) {
+func (c *compiler) needOperands(id graph.ID) {
+	g, values := c.g, c.values
 	need := func(arg graph.ID, bits int32) {
 		if v := &values[arg]; bits > 0 {
 			v.bits, v.user = max(v.bits, bits), id
@@ -110,7 +112,8 @@ func needOperands(g *graph.Graph, id graph.ID, values []value) {
 	f, bits, imm := formOf(g, id), values[id].bits, g.Nodes[id].Imm
 	switch f.op {
 	case graph.Sum:
-		for _, t := range g.Terms(id) {
+		terms, _ := c.flatten(id)
+		for _, t := range terms {
 			need(t.Arg, bits-int32(t.Coef.TrailingZeros()))
 		}
 	case graph.Shl:

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-//go:generate go run -C _gen . -out ../vectors_amd64.s -pkg eval
+//go:generate go run -C ../../internal/_avx2 ./machine -out ../../graph/eval/avx2_amd64.s -pkg eval
 
 var hasVectors = cpu.X86.HasAVX2
 

@@ -1,4 +1,4 @@
-module github.com/alkaid-build/alkaid/graph/eval/_gen
+module github.com/alkaid-build/alkaid/internal/_avx2
 
 go 1.26.8
 

@@ -1,4 +1,4 @@
-// Command gen writes the AVX2 form of runWords for the narrow lane. It is a
+// Command machine writes the AVX2 form of runWords for the narrow lane. It is in a
 // module of its own so that the compiler does not depend on avo.
 package main
 
