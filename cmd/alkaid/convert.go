@@ -1,0 +1,83 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/alkaid-build/alkaid/planner"
+	"github.com/alkaid-build/alkaid/schema"
+)
+
+func (a *app) convertCommand() *cobra.Command {
+	var name string
+	keys := manifestFlags()
+	command := &cobra.Command{
+		Use:   "convert MODEL DIR",
+		Short: "Turn one model file into hardware, with no manifest",
+		Long:  "Turn one model file into hardware, with no manifest. Each flag sets the manifest key of the same name.",
+		Args:  exactly("MODEL", "DIR"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			k, err := describeModel(args[0], name, keys)
+			if err != nil {
+				return err
+			}
+			if err := a.start(".", nil); err != nil {
+				return err
+			}
+			var built planner.Built
+			a.withProgress(func() { built = a.planner.Convert(k, args[1]) })
+			return a.outcome(a.printBuilt(built))
+		},
+	}
+	a.jobsFlag(command)
+	command.Flags().StringVar(&name, "name", "", "`NAME` of the module (default: that of the file)")
+	command.Flags().AddFlagSet(keys)
+	return command
+}
+
+// manifestFlags returns the flags that stand for keys. Their values stay text,
+// for the schema to check.
+func manifestFlags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("keys", pflag.ContinueOnError)
+	flags.StringArray("inputs", nil, "type of an input, as `[NAME=]TYPE`; repeat for each")
+	flags.String("weights", "", "separate weights `FILE`")
+	flags.String("until", "", "`scores` stops before a final softmax, logistic or arg-max")
+	flags.String("tolerance", "", "largest `ERROR` allowed in outputs that end in float arithmetic")
+	flags.String("trees", "", "`STYLE` of decision trees: cheapest, table or mux")
+	flags.String("leaf-bits", "", "round tree leaves to `N` bits")
+	flags.StringArray("layers", nil, "custom layer, as `CLASS=FILE.py:FUNCTION`; repeat for each")
+	flags.String("clock", "", "pipeline for a `CLOCK` such as 400MHz or 2.5ns")
+	flags.String("stages", "", "pipeline to a latency of `N` cycles")
+	flags.StringSlice("emit", nil, "`BACKENDS` to write: verilog (default), alir")
+	flags.String("device", "", "built-in `DEVICE`, or the path of a device file")
+	flags.String("effort", "", "`EFFORT` of the search: fast, normal (default) or max")
+	flags.Bool("primitives", false, "instantiate the device's LUT and carry cells")
+	flags.StringArray("optimize", nil, "switch a pass off, as `PASS=false`; repeat for each")
+	flags.StringArray("budget", nil, "fail above a limit, as `FIGURE=LIMIT`; repeat for each")
+	return flags
+}
+
+func describeModel(path, name string, flags *pflag.FlagSet) (*schema.Kernel, error) {
+	var described schema.Flags
+	described.Model(path)
+	flags.VisitAll(func(flag *pflag.Flag) {
+		key := strings.ReplaceAll(flag.Name, "-", "_")
+		switch values, repeated := flag.Value.(pflag.SliceValue); {
+		case !flag.Changed:
+		case !repeated:
+			described.Scalar(key, flag.Value.String())
+		case key == "emit":
+			described.List(key, values.GetSlice())
+		default:
+			described.Map(key, values.GetSlice())
+		}
+	})
+	if name == "" {
+		stem, _, _ := strings.Cut(filepath.Base(path), ".")
+		name = schema.Identifier(stem)
+	}
+	return described.Kernel(name, planner.Vocabulary())
+}

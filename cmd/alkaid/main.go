@@ -1,0 +1,95 @@
+// Command alkaid builds kernels and trained models into hardware.
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/alkaid-build/alkaid/planner"
+	"github.com/alkaid-build/alkaid/schema"
+)
+
+// The exit statuses.
+const (
+	exitFailed      = 1 // a build, test or budget failed
+	exitUsage       = 2 // bad usage or manifest
+	exitInterrupted = 130
+)
+
+// errFailed ends a command whose failures are already in the app's errors.
+var errFailed = errors.New("failed")
+
+// app is the state of one run of the program.
+type app struct {
+	options planner.Options
+	planner *planner.Planner
+	json    bool
+	result  result
+}
+
+func main() {
+	tuneCollector()
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	a := &app{}
+	root := &cobra.Command{
+		Use:           "alkaid",
+		Short:         "Build kernels and trained models into low-latency hardware",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object on standard output")
+	root.AddCommand(a.buildCommand(), a.runCommand(), a.testCommand(), a.reportCommand(), a.convertCommand(), a.cleanCommand())
+	root.SetArgs(args)
+	command, err := root.ExecuteC()
+	status := 0
+	switch {
+	case errors.Is(err, errFailed):
+		status = exitFailed
+	case err != nil:
+		a.fail(err)
+		status = exitUsage
+	case a.planner == nil && command.Name() != "clean":
+		return 0 // help and the like
+	}
+	if err := a.printJSON(); err != nil {
+		a.fail(err)
+		return exitFailed
+	}
+	return status
+}
+
+func (a *app) jobsFlag(command *cobra.Command) {
+	command.Flags().IntVarP(&a.options.Jobs, "jobs", "j", 0, "run up to `N` actions at once (default: one per CPU)")
+}
+
+func (a *app) targetsFlags(command *cobra.Command) {
+	a.jobsFlag(command)
+	command.Flags().BoolVarP(&a.options.KeepGoing, "keep-going", "k", false, "after a target fails, still work on the others")
+}
+
+// open resolves labels from the working folder, and starts a planner for them.
+func (a *app) open(labels []string) (*schema.Selection, error) {
+	workspace, err := schema.Open(".", planner.Vocabulary())
+	if err != nil {
+		return nil, err
+	}
+	selection, err := workspace.Select(labels)
+	if err != nil {
+		return nil, err
+	}
+	return selection, a.start(workspace.Root, selection.Used)
+}
+
+func (a *app) start(root string, used map[schema.Label]*schema.Kernel) (err error) {
+	if a.options.Jobs < 0 {
+		return errors.New("--jobs cannot be negative")
+	}
+	a.planner, err = planner.New(root, used, a.options)
+	return err
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/alkaid-build/alkaid/planner"
+	"github.com/alkaid-build/alkaid/schema"
+)
+
+// result is the object that --json prints.
+type result struct {
+	planner.Progress
+	Targets []targetResult `json:"targets"`
+	Errors  []string       `json:"errors"`
+}
+
+type targetResult struct {
+	Label   string          `json:"label"`
+	Status  string          `json:"status"`
+	Dir     string          `json:"dir,omitempty"`
+	Report  *planner.Report `json:"report,omitempty"`
+	Checks  []planner.Check `json:"checks,omitempty"`
+	Parts   []planner.Part  `json:"parts,omitempty"`
+	Samples *int            `json:"samples,omitempty"`
+}
+
+// fail prints an error, unless targets that share it have done so already.
+func (a *app) fail(err error) {
+	if text := err.Error(); !slices.Contains(a.result.Errors, text) {
+		a.result.Errors = append(a.result.Errors, text)
+		fmt.Fprintln(os.Stderr, text)
+	}
+}
+
+// record adds a target to the result, with the status that err stands for.
+func (a *app) record(label schema.Label, err error, t targetResult) targetResult {
+	t.Label, t.Status = label.String(), "ok"
+	if errors.Is(err, planner.ErrStopped) {
+		t.Status = "skipped"
+	} else if err != nil {
+		t.Status = "failed"
+		a.fail(err)
+	}
+	a.result.Targets = append(a.result.Targets, t)
+	return t
+}
+
+// outcome ends a command, failing it if it or any target had an error.
+func (a *app) outcome(err error) error {
+	if err != nil {
+		a.fail(err)
+	}
+	if skipped := a.count("skipped"); skipped > 0 {
+		fmt.Fprintf(os.Stderr, "%s skipped after the first failure; -k keeps going\n", plural(skipped, "target"))
+	}
+	if len(a.result.Errors) > 0 {
+		return errFailed
+	}
+	return nil
+}
+
+func (a *app) count(status string) (n int) {
+	for _, t := range a.result.Targets {
+		if t.Status == status {
+			n++
+		}
+	}
+	return n
+}
+
+// text returns where to print for people, in columns. The caller flushes it.
+func (a *app) text() *tabwriter.Writer {
+	var out io.Writer = os.Stdout
+	if a.json {
+		out = io.Discard
+	}
+	return tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+}
+
+func (a *app) printJSON() error {
+	if !a.json {
+		return nil
+	}
+	r := result{planner.Progress{ByKind: map[string]planner.Counts{}}, append([]targetResult{}, a.result.Targets...), append([]string{}, a.result.Errors...)}
+	if a.planner != nil {
+		r.Progress = a.planner.Progress()
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(r)
+}
+
+// figures summarises a report in four columns.
+func figures(r *planner.Report) string {
+	return fmt.Sprintf("%d LUT\t%d FF\tlatency %d\t%.2f ns", r.Estimate.LUT, r.Estimate.FF, r.LatencyCycles, r.Estimate.DelayNs)
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// fromHere returns a path as seen from the working folder.
+func fromHere(path string) string {
+	here, _ := os.Getwd()
+	if relative, err := filepath.Rel(here, path); err == nil {
+		return relative
+	}
+	return path
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/alkaid-build/alkaid/planner"
+	"github.com/alkaid-build/alkaid/verify"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var options planner.RunOptions
+	command := &cobra.Command{
+		Use:   "run LABEL --input X --output Y",
+		Short: "Evaluate a target bit-exactly on a file of samples",
+		Args:  exactly("LABEL"),
+		RunE: func(_ *cobra.Command, labels []string) error {
+			selection, err := a.open(labels)
+			if err != nil {
+				return err
+			}
+			if n := len(selection.Targets); n != 1 {
+				return fmt.Errorf("run takes one target, and %s selects %d", labels[0], n)
+			}
+			k, samples := selection.Targets[0], 0
+			a.withProgress(func() { samples, err = a.planner.Run(interruptible(), k, options) })
+			a.record(k.Label, err, targetResult{Samples: &samples})
+			out := a.text()
+			if err == nil {
+				fmt.Fprintf(out, "%s: wrote %s to %s\n", k.Label, plural(samples, "sample"), options.Output)
+			}
+			return a.outcome(out.Flush())
+		},
+	}
+	a.jobsFlag(command)
+	flags := command.Flags()
+	flags.StringVarP(&options.Input, "input", "i", "", "`FILE` of samples, one a row: .npy or .csv")
+	flags.StringVarP(&options.Output, "output", "o", "", "`FILE` to write the results to: .npy or .csv")
+	flags.Var(engineFlag{&options.Engine}, "engine", "simulate the Verilog with icarus or verilator (default: the built-in interpreter)")
+	cobra.CheckErr(command.MarkFlagRequired("input"))
+	cobra.CheckErr(command.MarkFlagRequired("output"))
+	return command
+}
+
+// exactly accepts one argument for each name.
+func exactly(names ...string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) != len(names) {
+			return fmt.Errorf("%s takes %s, but got %s\nusage: %s", command.Name(), strings.Join(names, " and "), plural(len(args), "argument"), command.UseLine())
+		}
+		return nil
+	}
+}
+
+// engineFlag is a flag that names a simulator.
+type engineFlag struct{ engine *verify.Engine }
+
+func (f engineFlag) String() string { return string(*f.engine) }
+func (engineFlag) Type() string     { return "ENGINE" }
+
+func (f engineFlag) Set(text string) error {
+	var names []string
+	for _, engine := range verify.Engines {
+		if names = append(names, string(engine)); strings.EqualFold(text, string(engine)) {
+			*f.engine = engine
+			return nil
+		}
+	}
+	return fmt.Errorf("the engines are %s", strings.Join(names, " and "))
+}

@@ -1,0 +1,110 @@
+package planner
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/alkaid-build/alkaid/cache"
+	"github.com/alkaid-build/alkaid/schema"
+)
+
+// Built is the outcome of building one target.
+type Built struct {
+	Label schema.Label
+	// Dir is its output folder, and Report is nil if Err is set.
+	Dir    string
+	Report *Report
+	Err    error
+}
+
+// Build brings the output folders of the selected targets up to date. A target
+// that fails, or is not built, is left with no outputs rather than stale ones.
+// The error is about removing the outputs of targets that no longer exist.
+func (p *Planner) Build(s *schema.Selection) ([]Built, error) {
+	results := make([]Built, len(s.Targets))
+	p.eachTarget(len(results), func(i int) error {
+		results[i] = p.buildInPlace(s.Targets[i], nil)
+		return results[i].Err
+	})
+	exists := map[schema.Label]bool{}
+	for _, k := range s.Targets {
+		exists[k.Label] = true
+	}
+	var errs []error
+	for _, pattern := range s.Patterns {
+		if pattern.Name == "" {
+			errs = append(errs, sweep(p.root, pattern, exists))
+		}
+	}
+	return results, errors.Join(errs...)
+}
+
+// Convert builds one target into a folder of the caller's choice.
+func (p *Planner) Convert(k *schema.Kernel, dir string) (result Built) {
+	p.eachTarget(1, func(int) error {
+		result = p.build(k, dir, nil, nil)
+		return result.Err
+	})
+	return result
+}
+
+func (p *Planner) buildInPlace(k *schema.Kernel, then func(*target)) Built {
+	result := p.build(k, filepath.Join(p.root, filepath.FromSlash(OutputDir(k.Label))), &k.Label, then)
+	if result.Err != nil {
+		removeEmptyFolders(p.root, OutputDir(k.Label))
+	}
+	return result
+}
+
+// build writes a target's outputs to dir, noting their owner if they have one.
+// If that works, it calls then.
+func (p *Planner) build(k *schema.Kernel, dir string, owner *schema.Label, then func(*target)) Built {
+	result := Built{Label: k.Label, Dir: dir}
+	result.Err = p.withTarget(k, func(t *target) error {
+		report, err := t.publish(dir, owner)
+		if result.Report = report; err == nil && then != nil {
+			then(t)
+		}
+		return err
+	})
+	if result.Err != nil {
+		result.Report = nil
+		if err := retract(dir); err != nil {
+			result.Err = errors.Join(result.Err, err)
+		}
+	}
+	return result
+}
+
+func (t *target) publish(dir string, owner *schema.Label) (*Report, error) {
+	text, report, err := t.report()
+	if err != nil {
+		return nil, err
+	}
+	if err := report.overBudget(t.Budget); err != nil {
+		t.planner.tally.count("budget", Counts{Failed: 1})
+		return nil, err
+	}
+	var files []outputFile
+	for _, backEnd := range t.Emit {
+		emitted, err := t.emit(backEnd)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, emitted.files()...)
+	}
+	// The report goes last, so that whoever waits for it finds the rest.
+	files = append(files, outputFile{cache.Output{Name: reportFile, Digest: t.estimated.digest(reportFile)}, func() ([]byte, error) { return text, nil }})
+	return report, publish(dir, owner, files)
+}
+
+// report takes a lowered target as far as its estimate.
+func (t *target) report() (text []byte, report *Report, err error) {
+	if err = inOrder(t.optimize, t.schedule, t.estimate); err != nil {
+		return nil, nil, err
+	}
+	if text, err = t.estimated.bytes(reportFile); err == nil {
+		report, err = decodeJSON[*Report](text)
+	}
+	return text, report, err
+}

@@ -1,0 +1,191 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/alir"
+	"github.com/alkaid-build/alkaid/graph/eval"
+	"github.com/alkaid-build/alkaid/graph/lower"
+	"github.com/alkaid-build/alkaid/graph/num"
+	"github.com/alkaid-build/alkaid/graph/tensor"
+	"github.com/alkaid-build/alkaid/internal/diag"
+	"github.com/alkaid-build/alkaid/schema"
+	"github.com/alkaid-build/alkaid/targets"
+	"github.com/alkaid-build/alkaid/vectors"
+	"github.com/alkaid-build/alkaid/verify"
+)
+
+// checker compares a built target with its reference.
+type checker struct {
+	*target
+	options   TestOptions
+	reference *graph.Graph
+	// inputs holds the user's samples, then the generated ones.
+	inputs     [][]num.Int
+	exhaustive bool
+}
+
+// check holds the user's vectors against the reference, and each back end
+// against the reference on those same inputs and more.
+func (t *target) check(ctx context.Context, o TestOptions) (checks []Check, err error) {
+	c := &checker{target: t, options: o}
+	if c.reference, err = t.reference(); err != nil {
+		return nil, err
+	}
+	add := func(name string, compare func() (string, error)) {
+		detail, err := compare()
+		checks = append(checks, t.outcome(name, detail, err))
+	}
+	for _, test := range t.Tests {
+		add("vectors", func() (string, error) { return test.Inputs.Path, c.vectors(test) })
+	}
+	generated, exhaustive := verify.Stimulus(c.reference, o.Seed, o.Samples)
+	c.inputs, c.exhaustive = append(c.inputs, generated...), exhaustive
+	if slices.Contains(t.Emit, schema.Verilog) {
+		add(schema.Verilog, func() (string, error) { return c.simulate(ctx) })
+	}
+	if slices.Contains(t.Emit, schema.ALIR) {
+		add(schema.ALIR, c.readBack)
+	}
+	if o.Formal {
+		add("formal", func() (string, error) { return c.prove(ctx) })
+	}
+	return checks, nil
+}
+
+// readVectors reads a declared file with one of the vectors package's readers.
+func readVectors[T any](p *Planner, f schema.File, ports []graph.Port, read func(string, []byte, []graph.Port) (T, error)) (value T, err error) {
+	file, err := p.declared(f)
+	if err != nil {
+		return value, err
+	}
+	return read(f.Path, file.data, ports)
+}
+
+func (c *checker) vectors(test schema.Test) error {
+	inputs, err := readVectors(c.planner, test.Inputs, c.reference.Inputs, vectors.ReadInputs)
+	if err != nil {
+		return err
+	}
+	expected, err := readVectors(c.planner, test.Outputs, c.reference.Outputs, vectors.ReadExpected)
+	if err != nil {
+		return err
+	}
+	c.inputs = append(c.inputs, inputs...)
+	outputs, err := eval.Run(c.reference, inputs)
+	if err != nil {
+		return blameSource(err, test.Inputs.Path)
+	}
+	err = expected.Compare(outputs, test.Tolerance)
+	if mismatch, ok := errors.AsType[*vectors.Mismatch](err); ok {
+		return &diag.Error{Pos: test.Outputs.Pos, Message: err.Error(), Notes: c.describe(inputs[mismatch.Row])}
+	}
+	return err
+}
+
+func (c *checker) describe(row []num.Int) []string {
+	lines := verify.DescribeInputs(c.reference, row)
+	for i := range lines {
+		lines[i] = "input " + lines[i]
+	}
+	return lines
+}
+
+// summarise says what a comparison covered. One that covered nothing fails.
+func (c *checker) summarise(r verify.Report, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	if r.Compared == 0 {
+		return "", fmt.Errorf("the source has no value for any of the %d samples; add vectors under `tests`", r.Undefined)
+	}
+	detail := fmt.Sprintf("%d samples in %s", r.Compared, r.Engine)
+	if c.exhaustive {
+		detail += ", every input"
+	}
+	if r.Undefined > 0 {
+		detail += fmt.Sprintf("; the source has no value for %d more", r.Undefined)
+	}
+	return detail, nil
+}
+
+func (c *checker) simulate(ctx context.Context) (string, error) {
+	job, err := c.simulationJob(c.inputs)
+	if err != nil {
+		return "", err
+	}
+	return c.summarise(verify.Check(ctx, verify.Options{Engine: c.options.Engine, Limit: c.options.Limit}, c.reference, job))
+}
+
+func (c *checker) readBack() (string, error) {
+	files, err := c.emittedFiles(schema.ALIR)
+	if err != nil {
+		return "", err
+	}
+	g, err := lowerALIR(files[0], c.reference)
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s back: %s", files[0].Path, err.Error()) // its nodes are not the source's
+	}
+	trace := verify.Trace{Engine: "the ALIR reader", Outputs: eval.Compile(g).Rows(c.inputs)}
+	return c.summarise(verify.Compare(c.reference, verify.Job{Design: targets.Design{Graph: g}, Inputs: c.inputs}, trace))
+}
+
+// lowerALIR returns the graph of an ALIR file, with the ports of another.
+func lowerALIR(file targets.File, like *graph.Graph) (*graph.Graph, error) {
+	inner, outer := tensor.NewBuilder(), tensor.NewBuilder()
+	if err := alir.Read(inner, file.Path, file.Data); err != nil {
+		return nil, err
+	}
+	err := tensor.Try(func() {
+		var flat []tensor.Scalar
+		for _, p := range like.Inputs {
+			flat = append(flat, outer.Input(p.Name, p.Shape, p.Format).Flat()...)
+		}
+		flat = outer.Call(&inner.Graph, nil, tensor.Vector(flat))[0].Flat()
+		if len(flat) != graph.Columns(like.Outputs) {
+			tensor.Failf("it has %d outputs, not %d", len(flat), graph.Columns(like.Outputs))
+		}
+		for _, p := range like.Outputs {
+			outer.Output(p.Name, tensor.New(p.Shape, flat[:len(p.Elems)]))
+			flat = flat[len(p.Elems):]
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return lower.Lower(&outer.Graph, 0)
+}
+
+func (c *checker) prove(ctx context.Context) (string, error) {
+	const outputsPerLimit = 4 // so that one hard output leaves time for others
+	d, err := c.design()
+	if err != nil {
+		return "", err
+	}
+	limit := c.options.FormalLimit
+	perOutput := limit / time.Duration(max(min(graph.Columns(d.Graph.Outputs), outputsPerLimit), 1))
+	proofs, err := verify.Formal(ctx, verify.FormalOptions{PerOutput: perOutput, Total: limit}, c.reference, d)
+	if err != nil {
+		return "", err
+	}
+	var undecided []string
+	for _, proof := range proofs {
+		switch proof.Verdict {
+		case verify.Refuted:
+			return "", &diag.Error{Pos: c.Pos, Message: "Yosys found an input for which " + proof.Output + " is wrong", Notes: c.describe(proof.Inputs)}
+		case verify.Undecided:
+			undecided = append(undecided, proof.Output)
+		}
+	}
+	detail := fmt.Sprintf("%d of %d outputs proved", len(proofs)-len(undecided), len(proofs))
+	if len(undecided) > 0 {
+		detail += "; only sampled: " + strings.Join(undecided, " ")
+	}
+	return detail, nil
+}

@@ -1,0 +1,145 @@
+package planner
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/alkaid-build/alkaid/cache"
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/alir"
+	"github.com/alkaid-build/alkaid/internal/wire"
+	"github.com/alkaid-build/alkaid/optimize/schedule"
+	"github.com/alkaid-build/alkaid/perf"
+	"github.com/alkaid-build/alkaid/schema"
+	"github.com/alkaid-build/alkaid/targets"
+	"github.com/alkaid-build/alkaid/targets/verilog"
+)
+
+// costs returns the device model for the kind of RTL that the target asks for.
+func (t *target) costs() *perf.Device {
+	if t.Primitives {
+		return t.device.WithPrimitives()
+	}
+	return t.device.Device
+}
+
+// schedule places registers, if the target asks for any. Its outputs include a
+// graph only if some operation had to be split to meet the clock.
+func (t *target) schedule() (err error) {
+	goal := schedule.Goal{Stages: t.Timing.Stages, PeriodNs: t.Timing.PeriodNS}
+	if goal == (schedule.Goal{}) {
+		return nil
+	}
+	t.scheduled, err = t.do("schedule", t.costKey("schedule", t.optimized).With("goal", fmt.Sprint(goal)), func() ([]product, error) {
+		whole, err := t.graph()
+		if err != nil {
+			return nil, err
+		}
+		g := schedule.Split(whole, t.costs(), goal)
+		s, err := schedule.Pipeline(g, t.costs(), goal)
+		if err != nil {
+			return nil, err
+		}
+		products := []product{{scheduleBlob, wire.Encode(s.Code), s}}
+		if g != whole {
+			products = append(products, product{graphBlob, g.Encode(), g})
+		}
+		return products, nil
+	})
+	return err
+}
+
+func decodeSchedule(data []byte) (*graph.Schedule, error) {
+	s := &graph.Schedule{}
+	return s, wire.Decode(data, s.Code)
+}
+
+func (t *target) loadDesign() (d targets.Design, err error) {
+	d = targets.Design{Name: t.Label.Name, Device: t.device.Device, Primitives: t.Primitives}
+	if t.scheduled != nil && t.scheduled.has(graphBlob) {
+		d.Graph, err = take(t.scheduled, graphBlob, graph.Decode)
+	} else {
+		d.Graph, err = t.graph()
+	}
+	if err == nil && t.scheduled != nil {
+		d.Schedule, err = take(t.scheduled, scheduleBlob, decodeSchedule)
+	}
+	return d, err
+}
+
+// designKey starts the key of an action that reads t.design.
+func (t *target) designKey(kind string) cache.Key {
+	key := t.costKey(kind, t.optimized).With("name", t.Label.Name)
+	if t.scheduled != nil {
+		for _, o := range t.scheduled.outputs {
+			key = key.WithDigest("scheduled "+o.Name, o.Digest)
+		}
+	}
+	return key
+}
+
+func (t *target) estimate() (err error) {
+	t.estimated, err = t.do("estimate", t.designKey("estimate").With("label", t.Label.String()), func() ([]product, error) {
+		d, err := t.design()
+		if err != nil {
+			return nil, err
+		}
+		estimate := t.costs().Estimate(d.Graph, d.Schedule)
+		report, err := json.MarshalIndent(newReport(t.Label, d, estimate), "", "  ")
+		if err != nil {
+			return nil, err
+		}
+		shares, err := json.Marshal(estimate.ByOrigin)
+		return []product{{name: reportFile, data: append(report, '\n')}, {sharesBlob, shares, estimate.ByOrigin}}, err
+	})
+	return err
+}
+
+// emit returns the step of a back end, whose outputs are named by their paths
+// in the output folder.
+func (t *target) emit(backEnd string) (*step, error) {
+	if backEnd == schema.ALIR {
+		key := t.planner.key("emit alir").WithDigest("graph", t.optimized.digest(graphBlob)).With("name", t.Label.Name)
+		return t.do("emit", key, t.emitALIR)
+	}
+	return t.do("emit", t.designKey("emit verilog"), t.emitVerilog)
+}
+
+func (t *target) emitALIR() ([]product, error) {
+	g, err := t.graph()
+	if err != nil {
+		return nil, err
+	}
+	data, err := alir.Export(g)
+	return []product{{name: t.Label.Name + ".alir.json", data: data}}, err
+}
+
+func (t *target) emitVerilog() (products []product, err error) {
+	d, err := t.design()
+	if err != nil {
+		return nil, err
+	}
+	files, err := verilog.Emit(d)
+	for _, f := range files {
+		products = append(products, product{name: path.Join(schema.Verilog, f.Path), data: f.Data})
+	}
+	return products, err
+}
+
+// emittedFiles returns a back end's files, with paths from its own folder.
+func (t *target) emittedFiles(backEnd string) (files []targets.File, err error) {
+	s, err := t.emit(backEnd)
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range s.outputs {
+		data, err := s.bytes(o.Name)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, targets.File{Path: strings.TrimPrefix(o.Name, backEnd+"/"), Data: data})
+	}
+	return files, nil
+}

@@ -1,0 +1,159 @@
+// Package planner turns targets into actions and runs those that the cache
+// cannot answer. It is the only package that knows all the others.
+//
+// An action's key holds the digests of the blobs that it reads, so the graph of
+// actions grows as they finish, and an unchanged result ends a rebuild. A blob
+// is read only when an action that needs it has to run.
+package planner
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/alkaid-build/alkaid/cache"
+	"github.com/alkaid-build/alkaid/optimize"
+	"github.com/alkaid-build/alkaid/perf"
+	"github.com/alkaid-build/alkaid/schema"
+)
+
+// Options says how to run actions. The zero value is the default.
+type Options struct {
+	Jobs      int  // actions at once; 0 means one per CPU
+	KeepGoing bool // after a target fails, still work on the others
+}
+
+// Planner carries out one command. It reads each source file once, so all its
+// actions see the same bytes.
+type Planner struct {
+	options Options
+	root    string
+	store   *cache.Store
+	baseKey cache.Key
+	used    map[schema.Label]*schema.Kernel
+
+	// slots has one token per job. A goroutine holds one except while it is idle.
+	slots   chan struct{}
+	stopped atomic.Bool
+	tally   tally
+
+	files   memo[string, sourceFile]
+	devices memo[string, *device]
+	callees memo[schema.Label, *step]
+	actions memo[cache.ActionID, []cache.Output]
+}
+
+// Vocabulary returns the names of devices and passes that manifests may use.
+func Vocabulary() schema.Vocabulary {
+	others := slices.DeleteFunc(perf.Names(), func(name string) bool { return name == perf.Default })
+	return schema.Vocabulary{Devices: append([]string{perf.Default}, others...), Passes: optimize.PassNames()}
+}
+
+// New returns a planner for targets whose paths start at root. Used holds the
+// targets that they call.
+func New(root string, used map[schema.Label]*schema.Kernel, options Options) (*Planner, error) {
+	dir, err := cache.DefaultDir()
+	if err != nil {
+		return nil, err
+	}
+	identity, err := cache.ProgramIdentity()
+	if err != nil {
+		return nil, err
+	}
+	if options.Jobs <= 0 {
+		options.Jobs = runtime.GOMAXPROCS(0)
+	}
+	return &Planner{
+		options: options, root: root, used: used,
+		store:   cache.New(dir),
+		baseKey: cache.Key{}.With("compiler", identity),
+		slots:   make(chan struct{}, options.Jobs),
+	}, nil
+}
+
+// ErrStopped is the error of a target that needed work after another had failed.
+var ErrStopped = errors.New("not built, because another target failed")
+
+// eachTarget calls work for n targets in parallel; an error only tells it that
+// one failed. No more targets are open than there are jobs, which bounds memory.
+func (p *Planner) eachTarget(n int, work func(i int) error) {
+	_ = p.parallel(n, func(i int) error {
+		if work(i) != nil && !p.options.KeepGoing {
+			p.stopped.Store(true)
+		}
+		return nil
+	})
+}
+
+// parallel starts n calls in order, each with a job slot, and returns the first error.
+func (p *Planner) parallel(n int, work func(i int) error) error {
+	var group errgroup.Group
+	group.SetLimit(p.options.Jobs)
+	for i := range n {
+		group.Go(func() error {
+			p.slots <- struct{}{}
+			defer func() { <-p.slots }()
+			return work(i)
+		})
+	}
+	return group.Wait()
+}
+
+// idle lends the caller's job slot to others while it waits for them.
+func (p *Planner) idle(wait func()) {
+	<-p.slots
+	defer func() { p.slots <- struct{}{} }()
+	wait()
+}
+
+// guard turns a panic into an error, so that a bug fails one target only.
+func guard(work func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("internal error: %v\nThis is a bug in alkaid; please report it with this trace:\n%s", r, debug.Stack())
+		}
+	}()
+	return work()
+}
+
+// memo holds values that are each computed once, by whoever first asks.
+type memo[K comparable, V any] struct {
+	mu      sync.Mutex
+	entries map[K]*memoEntry[V]
+}
+
+type memoEntry[V any] struct {
+	done  chan struct{}
+	value V
+	err   error
+}
+
+// get returns the value for key. The caller must hold a job slot of p.
+func (m *memo[K, V]) get(p *Planner, key K, compute func() (V, error)) (V, error) {
+	m.mu.Lock()
+	e, started := m.entries[key]
+	if !started {
+		if m.entries == nil {
+			m.entries = map[K]*memoEntry[V]{}
+		}
+		e = &memoEntry[V]{done: make(chan struct{})}
+		m.entries[key] = e
+	}
+	m.mu.Unlock()
+	if !started {
+		e.err = guard(func() (err error) { e.value, err = compute(); return err })
+		close(e.done)
+	}
+	select {
+	case <-e.done:
+	default:
+		p.idle(func() { <-e.done })
+	}
+	return e.value, e.err
+}

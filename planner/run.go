@@ -1,0 +1,102 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/eval"
+	"github.com/alkaid-build/alkaid/graph/num"
+	"github.com/alkaid-build/alkaid/graph/tensor"
+	"github.com/alkaid-build/alkaid/internal/diag"
+	"github.com/alkaid-build/alkaid/schema"
+	"github.com/alkaid-build/alkaid/vectors"
+	"github.com/alkaid-build/alkaid/verify"
+)
+
+// RunOptions names the vector files of a run, from the working folder.
+type RunOptions struct {
+	Input, Output string
+	// Engine, if set, simulates the Verilog. Otherwise the lowered graph is interpreted.
+	Engine verify.Engine
+}
+
+// Run evaluates a target on a file of samples, and returns how many there were.
+func (p *Planner) Run(ctx context.Context, k *schema.Kernel, o RunOptions) (samples int, err error) {
+	p.eachTarget(1, func(int) error {
+		err = p.withTarget(k, func(t *target) error {
+			reference, err := t.reference()
+			if err != nil {
+				return err
+			}
+			if o.Engine == "" {
+				samples, err = vectors.Run(ctx, reference, o.Input, o.Output, p.options.Jobs)
+			} else {
+				samples, err = t.runSimulator(ctx, reference, o)
+			}
+			return blameSource(err, o.Input)
+		})
+		return err
+	})
+	return samples, err
+}
+
+// reference returns the graph that says what the target means.
+func (t *target) reference() (*graph.Graph, error) { return take(t.lowered, graphBlob, graph.Decode) }
+
+// blameSource moves the error for an undefined sample to the operation that has no value.
+func blameSource(err error, file string) error {
+	if undefined, ok := errors.AsType[*eval.UndefinedError](err); ok {
+		return &tensor.NodeError{Node: undefined.Origin, Message: fmt.Sprintf("in %s, %v", file, undefined)}
+	}
+	return err
+}
+
+func (t *target) runSimulator(ctx context.Context, reference *graph.Graph, o RunOptions) (int, error) {
+	if sameFile(o.Input, o.Output) {
+		return 0, diag.Errorf(diag.Pos{File: o.Output}, "the output would overwrite the input")
+	}
+	data, err := os.ReadFile(o.Input)
+	if err != nil {
+		return 0, diag.Errorf(diag.Pos{File: o.Input}, "%v", errors.Unwrap(err))
+	}
+	inputs, err := vectors.ReadInputs(o.Input, data, reference.Inputs)
+	if err != nil {
+		return 0, err
+	}
+	// Hardware gives some value for an undefined sample; only the reference can tell.
+	if _, err := eval.Run(reference, inputs); err != nil {
+		return 0, err
+	}
+	if err := inOrder(t.optimize, t.schedule); err != nil {
+		return 0, err
+	}
+	job, err := t.simulationJob(inputs)
+	if err != nil {
+		return 0, err
+	}
+	traces, err := verify.Simulate(ctx, verify.Options{Engine: o.Engine}, job)
+	if err != nil {
+		return 0, err
+	}
+	if n := len(traces[0].Unknown); n > 0 {
+		return 0, fmt.Errorf("%s gave X or Z for %d outputs; `alkaid test` shows where", o.Engine, n)
+	}
+	return len(inputs), vectors.WriteOutputs(o.Output, job.Design.Graph.Outputs, traces[0].Outputs)
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func (t *target) simulationJob(inputs [][]num.Int) (job verify.Job, err error) {
+	job.Inputs = inputs
+	if job.Files, err = t.emittedFiles(schema.Verilog); err == nil {
+		job.Design, err = t.design()
+	}
+	return job, err
+}

@@ -1,0 +1,114 @@
+package planner
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/alkaid-build/alkaid/cache"
+	"github.com/alkaid-build/alkaid/internal/diag"
+	"github.com/alkaid-build/alkaid/schema"
+)
+
+const maxSourceBytes = 2 << 30
+
+// sourceFile is a file as this command first found it.
+type sourceFile struct {
+	data   []byte
+	digest cache.Digest
+}
+
+// osPath returns where a schema.File's path is on this machine.
+func (p *Planner) osPath(path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(p.root, path)
+}
+
+func (p *Planner) source(path string) (sourceFile, error) {
+	return p.files.get(p, path, func() (sourceFile, error) {
+		data, err := readSource(p.osPath(path))
+		if err != nil {
+			return sourceFile{}, &fs.PathError{Op: "cannot read", Path: path, Err: err}
+		}
+		return sourceFile{data, cache.Sum(data)}, nil
+	})
+}
+
+// readSource returns errors that do not repeat the path.
+func readSource(path string) ([]byte, error) {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return nil, fs.ErrNotExist
+	case err != nil:
+		return nil, errors.Unwrap(err)
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is a folder or a device, not a file")
+	case info.Size() > maxSourceBytes:
+		return nil, fmt.Errorf("it is larger than %d GiB", maxSourceBytes>>30)
+	}
+	data, err := os.ReadFile(path)
+	return data, errors.Unwrap(err)
+}
+
+// unreadable places the failure to read a declared file in the manifest.
+func (p *Planner) unreadable(f schema.File, err error) error {
+	suggestion := ""
+	if errors.Is(err, fs.ErrNotExist) {
+		full := p.osPath(f.Path)
+		entries, _ := os.ReadDir(filepath.Dir(full)) // without them there is just no suggestion
+		names := make([]string, len(entries))
+		for i, entry := range entries {
+			names[i] = entry.Name()
+		}
+		suggestion = diag.Suggest(filepath.Base(full), names)
+	}
+	return diag.Errorf(f.Pos, "%v%s", err, suggestion)
+}
+
+// declared reads a file that a manifest names.
+func (p *Planner) declared(f schema.File) (sourceFile, error) {
+	file, err := p.source(f.Path)
+	if err != nil {
+		p.tally.count("read", Counts{Failed: 1})
+		return file, p.unreadable(f, err)
+	}
+	return file, nil
+}
+
+// recorder reads files for a front end, and notes which it asked for.
+type recorder struct {
+	planner *Planner
+	mu      sync.Mutex
+	paths   []cache.Output // only the names are set
+}
+
+func (r *recorder) read(path string) ([]byte, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	at, known := slices.BinarySearchFunc(r.paths, path, func(o cache.Output, path string) int { return strings.Compare(o.Name, path) })
+	if !known {
+		r.paths = slices.Insert(r.paths, at, cache.Output{Name: path})
+	}
+	file, err := r.planner.source(path)
+	return file.data, err
+}
+
+// withFiles adds to a key the content of some files, or why they have none.
+func (p *Planner) withFiles(key cache.Key, paths []cache.Output) cache.Key {
+	for _, path := range paths {
+		if file, err := p.source(path.Name); err != nil {
+			key = key.With("no file "+path.Name, err.Error())
+		} else {
+			key = key.WithDigest("file "+path.Name, file.digest)
+		}
+	}
+	return key
+}

@@ -1,0 +1,94 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/alkaid-build/alkaid/schema"
+	"github.com/alkaid-build/alkaid/toolchain"
+	"github.com/alkaid-build/alkaid/verify"
+)
+
+// TestOptions says how to test.
+type TestOptions struct {
+	Engine  verify.Engine
+	Limit   time.Duration // on one run of a simulator
+	Samples int
+	Seed    uint64
+	// Strict fails a target if any of its checks lacks a tool.
+	Strict      bool
+	Formal      bool
+	FormalLimit time.Duration // on the proof of one target
+}
+
+// Tested is the outcome of testing one target. Err is also set if a check failed.
+type Tested struct {
+	Built
+	Checks []Check
+}
+
+// Check is one comparison that a test made.
+type Check struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	err    error
+}
+
+// Status is the outcome of a Check.
+type Status string
+
+// The outcomes.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"
+	Skipped Status = "skipped" // for want of a tool
+)
+
+// Test builds targets, and checks what they emit against their sources.
+func (p *Planner) Test(ctx context.Context, kernels []*schema.Kernel, o TestOptions) []Tested {
+	results := make([]Tested, len(kernels))
+	p.eachTarget(len(kernels), func(i int) error {
+		r := &results[i]
+		var failure error
+		r.Built = p.buildInPlace(kernels[i], func(t *target) {
+			if p.stopped.Load() {
+				failure = ErrStopped
+				return
+			}
+			failure = t.locate(guard(func() (err error) { r.Checks, err = t.check(ctx, o); return err }))
+		})
+		r.Err = errors.Join(r.Err, failure, firstError(r.Checks, Failed))
+		return r.Err
+	})
+	simulated := slices.ContainsFunc(results, func(r Tested) bool {
+		return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Name == schema.Verilog && c.Status != Skipped })
+	})
+	for i := range results {
+		if r := &results[i]; r.Err == nil && (o.Strict || !simulated) {
+			r.Err = firstError(r.Checks, Skipped)
+		}
+	}
+	return results
+}
+
+// firstError returns the error of the first check that has a status.
+func firstError(checks []Check, status Status) error {
+	if at := slices.IndexFunc(checks, func(c Check) bool { return c.Status == status }); at >= 0 {
+		return checks[at].err
+	}
+	return nil
+}
+
+// outcome turns what a comparison returned into a Check.
+func (t *target) outcome(name, detail string, err error) Check {
+	switch {
+	case toolchain.IsMissing(err):
+		return Check{name, Skipped, err.Error(), err}
+	case err != nil:
+		return Check{name, Failed, detail, t.locate(err)}
+	}
+	return Check{name, Passed, detail, nil}
+}

@@ -1,0 +1,139 @@
+package planner
+
+import (
+	"fmt"
+
+	"github.com/alkaid-build/alkaid/cache"
+	"github.com/alkaid-build/alkaid/frontend"
+	"github.com/alkaid-build/alkaid/frontend/model"
+	"github.com/alkaid-build/alkaid/graph/tensor"
+	"github.com/alkaid-build/alkaid/schema"
+)
+
+// The names of actions' outputs.
+const (
+	graphBlob    = "graph"
+	originsBlob  = "origins"
+	solutionBlob = "solution"
+	scheduleBlob = "schedule"
+	sharesBlob   = "shares"
+)
+
+// tracer is a front end with all its arguments but the means to read files.
+type tracer func(frontend.Files) (frontend.Traced, error)
+
+// trace returns the step that makes a target's tensor graph and its origins.
+//
+// Which files a front end reads is known only once it has run. So the request
+// alone leads to the list of files that were read last time, and the request
+// with those files' present content leads to the result.
+func (p *Planner) trace(k *schema.Kernel) (*step, error) {
+	prepare := p.sourceTracer
+	if k.Model.Path != "" {
+		prepare = p.modelTracer
+	}
+	request, run, err := prepare(k)
+	if err != nil {
+		return nil, err
+	}
+	listID := request.With("step", "list files").ID()
+	lastRead, _ := p.store.Lookup(listID)
+	files := &recorder{planner: p}
+	return p.do(action{
+		kind: "trace", label: k.Label.String(), key: p.withFiles(request, lastRead),
+		run: func() ([]product, error) {
+			traced, err := run(files.read)
+			if err != nil {
+				return nil, err
+			}
+			return []product{
+				{graphBlob, traced.Graph.Encode(), traced.Graph},
+				{originsBlob, traced.Origins.Encode(), traced.Origins},
+			}, nil
+		},
+		finalKey: func() (cache.Key, error) {
+			return p.withFiles(request, files.paths), p.store.Record(listID, files.paths)
+		},
+	})
+}
+
+func (p *Planner) sourceTracer(k *schema.Kernel) (cache.Key, tracer, error) {
+	key := p.key("trace source").With("source", k.Source.Path).With("function", k.Function).With("package", k.Label.Package).
+		With("params", describeValue(k.Params)).With("sorter", fmt.Sprint(k.Sorter)).With("inputs", describeInputs(k))
+	if _, err := p.declared(k.Source); err != nil {
+		return key, nil, err
+	}
+	callees := make([]*step, len(k.Uses))
+	for i, use := range k.Uses {
+		callee, err := p.callees.get(p, use.Label, func() (*step, error) { return p.trace(p.used[use.Label]) })
+		if err != nil {
+			return key, nil, err
+		}
+		// The caller's origins hold a copy of the callee's.
+		key = key.WithDigest("uses "+use.Label.Name, callee.digest(graphBlob)).WithDigest("origins", callee.digest(originsBlob))
+		callees[i] = callee
+	}
+	return key, func(files frontend.Files) (frontend.Traced, error) { return traceSource(k, files, callees) }, nil
+}
+
+func (p *Planner) modelTracer(k *schema.Kernel) (cache.Key, tracer, error) {
+	key := p.key("trace model").With("model", k.Model.Path).With("weights", k.Weights.Path).
+		With("options", fmt.Sprint(k.UntilScores, k.Tolerance, k.LeafBits, k.Trees))
+	declared := []schema.File{k.Model, k.Weights}
+	for _, layer := range k.Layers {
+		key = key.With("layer", layer.Class).With("source", layer.Source.Path).With("function", layer.Function)
+		declared = append(declared, layer.Source)
+	}
+	for _, f := range declared {
+		if f.Path == "" {
+			continue
+		}
+		if _, err := p.declared(f); err != nil {
+			return key, nil, err
+		}
+	}
+	return key, func(files frontend.Files) (frontend.Traced, error) {
+		data, err := files(k.Model.Path)
+		if err != nil {
+			return frontend.Traced{}, err
+		}
+		return model.Read(&frontend.Model{
+			Files: files, Path: k.Model.Path, Data: data, Weights: k.Weights.Path,
+			UntilScores: k.UntilScores, Tolerance: k.Tolerance, LeafBits: k.LeafBits, Trees: k.Trees, Layers: customLayers(k, files),
+		})
+	}, nil
+}
+
+func takeTraced(s *step) (traced frontend.Traced, err error) {
+	if traced.Graph, err = take(s, graphBlob, tensor.Decode); err == nil {
+		traced.Origins, err = take(s, originsBlob, tensor.DecodeOrigins)
+	}
+	return traced, err
+}
+
+// describeInputs spells out a target's declared inputs for a key.
+func describeInputs(k *schema.Kernel) string {
+	var text []byte
+	for _, in := range k.Inputs {
+		text = fmt.Appendf(text, "%q %v %v;", in.Name, in.Format, in.Shape)
+	}
+	return string(text)
+}
+
+// describeValue spells out a parameter for a key, keeping 1, 1.0 and "1" apart.
+func describeValue(value any) string {
+	var text []byte
+	switch v := value.(type) {
+	case schema.Dict:
+		for _, entry := range v {
+			text = fmt.Appendf(text, "%q:%s,", entry.Key, describeValue(entry.Value))
+		}
+		return "{" + string(text) + "}"
+	case []any:
+		for _, item := range v {
+			text = fmt.Appendf(text, "%s,", describeValue(item))
+		}
+		return "[" + string(text) + "]"
+	}
+	return fmt.Sprintf("%T%q", value, fmt.Sprint(value))
+}
