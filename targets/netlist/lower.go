@@ -11,12 +11,18 @@ import (
 // lowering turns each node into the bits that are demanded of it.
 type lowering struct {
 	arena
-	net    *Netlist
-	g      *graph.Graph
-	demand []int32
-	values []Bits
-	tables map[tableUse]loweredTable
-	cycle  int32 // of the cells built next
+	net      *Netlist
+	schedule *graph.Schedule
+	g        *graph.Graph
+	demand   []int32
+	values   []Bits
+	tables   map[tableUse]loweredTable
+	cycle    int32 // of the cells built next
+
+	// fabric is nil where each sum is one adder, and there are no heaps.
+	fabric *fabric
+	clusters
+	heap heap
 }
 
 // Lower returns the netlist of a design. The graph need not be finished: a sum
@@ -29,7 +35,11 @@ func Lower(d targets.Design) (*Netlist, error) {
 	if err := checkSchedule(g, schedule); err != nil {
 		return nil, err
 	}
-	l := &lowering{g: g, demand: g.Demand(), values: make([]Bits, len(g.Nodes)), tables: map[tableUse]loweredTable{}}
+	fabric, err := fabricFor(d)
+	if err != nil {
+		return nil, err
+	}
+	l := &lowering{g: g, schedule: schedule, fabric: fabric, demand: g.Demand(), values: make([]Bits, len(g.Nodes)), tables: map[tableUse]loweredTable{}}
 	wires := 0
 	for _, bits := range l.demand {
 		wires += int(bits)
@@ -37,10 +47,15 @@ func Lower(d targets.Design) (*Netlist, error) {
 	l.net = newNetlist(len(g.Nodes), wires)
 	l.net.pool = make(Bits, 0, 2*wires)
 	l.lowerInputs()
+	lower := l.lowerNode
+	if fabric != nil {
+		l.planClusters()
+		lower = l.lowerClustered
+	}
 	for id := range graph.ID(len(g.Nodes)) {
 		if l.demand[id] > 0 && g.Nodes[id].Op != graph.Input {
 			l.cycle = int32(schedule.CycleOf(id))
-			l.values[id] = l.lowerNode(id, int(l.demand[id]))
+			l.values[id] = lower(id, int(l.demand[id]))
 		}
 	}
 	l.lowerOutputs(schedule.Latency)
@@ -142,6 +157,9 @@ func (l *lowering) lowerNode(id graph.ID, width int) Bits {
 func (l *lowering) compute(id graph.ID, width int) Bits {
 	n := &l.g.Nodes[id]
 	a, b := n.Args[0], n.Args[1]
+	if l.fabric != nil && l.roles[id] == whole {
+		return l.wholeHeap(id, width)
+	}
 	switch n.Op {
 	case graph.Sum:
 		return l.sum(id, width)

@@ -25,6 +25,10 @@ const (
 	Copy               // a
 	Lookup             // entry a of Tables[Ref]
 	Register           // a at the last clock edge; it holds bits of cell Ref
+	FullAdd            // two bits: the total of the single bits a, b and c
+	// The cells of AMD devices.
+	LUT   // two bits: bit a of Ref, then bit a of Index; a has LUTInputs bits
+	Carry // CarryWidth sums, then as many carries, for data inputs a, selects b and carry c
 	NumOps
 )
 

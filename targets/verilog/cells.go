@@ -7,12 +7,14 @@ import "github.com/alkaid-build/alkaid/targets/netlist"
 var kinds = [netlist.NumOps]string{
 	netlist.Input: "in", netlist.Add: "sum", netlist.Mul: "mul", netlist.Less: "lt", netlist.Equal: "eq",
 	netlist.Mux: "mux", netlist.And: "and", netlist.Or: "or", netlist.Xor: "xor", netlist.Copy: "inv",
-	netlist.Lookup: "entry", netlist.Register: "reg",
+	netlist.Lookup: "entry", netlist.Register: "reg", netlist.FullAdd: "count", netlist.LUT: "lut", netlist.Carry: "carry",
 }
 
-var operators = [netlist.NumOps]string{
-	netlist.Mul: " * ", netlist.Less: " < ", netlist.Equal: " == ",
-	netlist.And: " & ", netlist.Or: " | ", netlist.Xor: " ^ ",
+// patterns holds the expressions that need only their operands filled in.
+var patterns = [netlist.NumOps]string{
+	netlist.Mul: "a * b", netlist.Less: "a < b", netlist.Equal: "a == b", netlist.Mux: "a ? b : c",
+	netlist.And: "a & b", netlist.Or: "a | b", netlist.Xor: "a ^ b", netlist.Copy: "a", netlist.Register: "a",
+	netlist.FullAdd: "{a ^ b ? c : a, a ^ b ^ c}",
 }
 
 func (p *printer) numbered(kind string, number int) {
@@ -85,6 +87,11 @@ func (p *printer) process(event, assign string, start, end int) {
 func (p *printer) wires(start, end int) {
 	for cell := start; cell < end; cell++ {
 		p.declare("wire", cell)
+		if op := p.net.Cells[cell].Op; op == netlist.LUT || op == netlist.Carry {
+			p.put(";\n")
+			p.instance(cell)
+			continue
+		}
 		p.put(" = ")
 		p.expression(&p.net.Cells[cell])
 		p.put(";\n")
@@ -99,23 +106,19 @@ func (p *printer) expression(c *netlist.Cell) {
 		}
 	case netlist.Add:
 		p.sum(c)
-	case netlist.Mux:
-		p.operand(c, 0)
-		p.put(" ? ")
-		p.operand(c, 1)
-		p.put(" : ")
-		p.operand(c, 2)
-	case netlist.Copy, netlist.Register:
-		p.operand(c, 0)
 	case netlist.Lookup:
 		p.numbered(tableKind, int(c.Ref))
 		p.put("(")
 		p.operand(c, 0)
 		p.put(")")
 	default:
-		p.operand(c, 0)
-		p.put(operators[c.Op])
-		p.operand(c, 1)
+		for _, letter := range []byte(patterns[c.Op]) {
+			if 'a' <= letter && letter <= 'c' {
+				p.operand(c, int(letter-'a'))
+			} else {
+				p.buf = append(p.buf, letter)
+			}
+		}
 	}
 }
 

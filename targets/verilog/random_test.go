@@ -153,3 +153,9 @@ func TestRandomGraphsLint(t *testing.T) {
 	t.Parallel()
 	lint(t, randomJobs(t, portable, 2000, 200)...)
 }
+
+func TestRandomGraphsWithPrimitives(t *testing.T) {
+	t.Parallel()
+	testenv.Tool(t, toolchain.Yosys)
+	simulate(t, verify.Icarus, randomJobs(t, primitive, 3000, 100)...)
+}
