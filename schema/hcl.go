@@ -41,6 +41,7 @@ func parseHCL(file string, text []byte) (*node, diag.List) {
 		return nil, p.errs
 	}
 	body := parsed.Body.(*hclsyntax.Body)
+	p.meterLoops(body)
 	for _, attribute := range body.Attributes {
 		p.fail(p.pos(attribute.NameRange), "%s must be inside a block, such as `kernel \"name\" { ... }` or `defaults { ... }`", attribute.Name)
 	}
@@ -65,34 +66,6 @@ func (p *hclParser) report(problems hcl.Diagnostics) bool {
 		p.fail(pos, "%s: %s", problem.Summary, strings.Join(strings.Fields(problem.Detail), " "))
 	}
 	return len(problems) > 0
-}
-
-// checkTokens refuses what would overflow the library's stack, or have it
-// print a number of a billion digits.
-func (p *hclParser) checkTokens() {
-	const mostOperators = 10_000
-	tokens, _ := hclsyntax.LexConfig(p.text, p.file, hcl.InitialPos) // parsing reports the same errors
-	depth, operators := 0, 0
-	for _, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			depth++
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-			depth = max(depth-1, 0)
-		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
-			operators = 0
-		case hclsyntax.TokenNumberLit:
-			if _, ok := parseNumber(string(token.Bytes)); !ok {
-				p.fail(p.pos(token.Range), "%.80s is not a number in range", token.Bytes)
-			}
-		case hclsyntax.TokenMinus, hclsyntax.TokenBang, hclsyntax.TokenQuestion:
-			operators++
-		}
-		if depth > maxDepth || operators > mostOperators {
-			p.tooDeep(p.pos(token.Range))
-			return
-		}
-	}
 }
 
 // declare takes note of the names that a `variable` or `locals` block defines.

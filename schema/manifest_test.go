@@ -79,6 +79,7 @@ const fullHCL = `
 workspace { packages = ["**"] }
 variable "gain" { default = 2.0 }
 locals {
+  sizes = range(2, 4)
   ports = local.all.ports
   all   = { ports = { z = "s8[${2 * 2}]", a = "fixed<8,3>" } }
 }
@@ -112,7 +113,7 @@ kernel "tagger" {
   device     = "./boards/mine.yaml"
 }
 kernel "fir" {
-  for_each = range(8, 13, 4)
+  for_each = [for n in local.sizes : 4 * n]
   source   = "f.py"
   inputs   = { x = "u${each.value}[16]" }
 }
@@ -228,6 +229,7 @@ var badHCL = [][2]string{
 	{`defaults { stages = `, `1:`},
 	{"a = " + strings.Repeat("(", 100_000), `nested more than`},
 	{stringBomb(), `expands to more than`},
+	{"locals { n = range(999) }\ndefaults { emit = [for a in local.n : [for b in local.n : [for c in local.n : c]]] }", `expands to more than`},
 }
 
 func TestErrors(t *testing.T) {
@@ -251,7 +253,7 @@ func TestAllErrorsAtOnce(t *testing.T) {
 func fuzzManifest(f *testing.F, name, good string, bad [][2]string) {
 	f.Add(good)
 	for _, c := range bad {
-		if len(c[0]) < 200 {
+		if !strings.Contains(c[1], "more than") {
 			f.Add(c[0])
 		}
 	}
