@@ -36,6 +36,9 @@ func (b *Builder) simplerLess(x, y ID) (ID, bool) {
 	if b.Range(x).IsBit() {
 		return b.Not(x), true
 	}
+	if n := b.Nodes[x]; n.Op == Relu { // the bound is positive, or the result would be known
+		return b.Less(n.Args[0], y), true
+	}
 	t, offset := b.Scaled(x)
 	if bound.Is(0) && t.Coef.Abs().Is(1) || t.Arg == x {
 		return None, false // the sign of an existing value is free

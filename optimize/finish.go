@@ -15,6 +15,9 @@ import (
 func Finish(prepared *graph.Graph, o Options, solved func(*cmvm.Problem) *cmvm.Solution) (*graph.Graph, error) {
 	f := finisher{Options: o, solved: solved, proved: map[string]proof{}}
 	g, err := f.replace(prepared, func(id graph.ID) bool { return needsSolving(prepared, id) })
+	if err == nil {
+		g, err = runPasses(g, o, afterSolving)
+	}
 	// Rebuilding can fold an operand, and so turn a product into a new sum.
 	unfinished := func(id graph.ID) bool { return g.Nodes[id].Op == graph.Sum && !g.IsAdder(id) }
 	for id := graph.ID(0); err == nil && int(id) < len(g.Nodes); id++ {
@@ -68,9 +71,7 @@ func (f *finisher) replace(g *graph.Graph, wanted func(graph.ID) bool) (*graph.G
 	}
 	slices.SortStableFunc(others, func(a, b graph.ID) int { return int(levels[a] - levels[b]) })
 
-	// Canonical forms would draw adders back into larger sums.
-	w, poser := graph.NewRewriter(g, f.Rules()&^graph.Canonicalize), newPoser(g, f.Options)
-	w.Adders = true
+	w, poser := adderRewriter(g, f.Options), newPoser(g, f.Options)
 	for _, m := range matrices {
 		for ; len(others) > 0 && levels[others[0]] < m.level; others = others[1:] {
 			w.Visit(others[0], nil)

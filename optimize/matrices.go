@@ -91,7 +91,7 @@ type poser struct {
 	*graph.Graph
 	device     *perf.Device
 	effort     cmvm.Effort
-	demand     []int32
+	costs      *perf.Costs
 	arrivals   []float64
 	adderDelay float64
 	column     []int32 // by node, within the problem being written
@@ -106,16 +106,19 @@ func newPoser(g *graph.Graph, o Options) *poser {
 		operands = append(operands, typical)
 	}
 	return &poser{
-		Graph: g, device: device, effort: o.Effort, demand: costs.Demand, arrivals: costs.Arrivals(nil),
+		Graph: g, device: device, effort: o.Effort, costs: costs, arrivals: costs.Arrivals(nil),
 		adderDelay: device.Adder(operands, perf.FitWidth+2).Delay, column: make([]int32, len(g.Nodes)),
 	}
 }
 
 // pose returns the problem for some sums, and the nodes that are its inputs.
-func (p *poser) pose(sums []graph.ID) (*cmvm.Problem, []graph.ID) {
+func (p *poser) pose(sums []graph.ID) (*cmvm.Problem, []graph.ID) { return p.poseAs(sums, p.Terms) }
+
+// poseAs is pose for sums that are to have other terms than they have now.
+func (p *poser) poseAs(sums []graph.ID, termsOf func(graph.ID) []graph.Term) (*cmvm.Problem, []graph.ID) {
 	var inputs []graph.ID
 	for _, id := range sums {
-		for _, t := range p.Terms(id) {
+		for _, t := range termsOf(id) {
 			if at := int(p.column[t.Arg]); at >= len(inputs) || inputs[at] != t.Arg {
 				p.column[t.Arg], inputs = int32(len(inputs)), append(inputs, t.Arg)
 			}
@@ -135,13 +138,12 @@ func (p *poser) pose(sums []graph.ID) (*cmvm.Problem, []graph.ID) {
 		}
 	}
 	for _, id := range sums {
-		problem.Outputs = append(problem.Outputs, p.output(id))
+		problem.Outputs = append(problem.Outputs, p.output(id, termsOf(id)))
 	}
 	return problem, inputs
 }
 
-func (p *poser) output(id graph.ID) cmvm.Output {
-	terms := p.Terms(id)
+func (p *poser) output(id graph.ID, terms []graph.Term) cmvm.Output {
 	if len(terms) <= 3 {
 		terms = graph.Combine(slices.Clone(terms))
 	}
@@ -150,7 +152,7 @@ func (p *poser) output(id graph.ID) cmvm.Output {
 		out.Entries[i] = cmvm.Entry{Input: p.column[t.Arg], Weight: t.Coef}
 		reach = reach.Add(p.Range(t.Arg).Scale(t.Coef))
 	}
-	if demand := int(p.demand[id]); demand < min(reach.Width(), reach.Add(num.Point(p.Offset(id))).Width()) {
+	if demand := int(p.costs.Demand[id]); demand < min(reach.Width(), reach.Add(num.Point(p.Offset(id))).Width()) {
 		out.Demand = max(demand, 1)
 	}
 	return out

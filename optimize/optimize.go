@@ -58,8 +58,19 @@ type pass struct {
 	run  func(*graph.Graph, Options) *graph.Graph
 }
 
-var pipeline = []pass{
+// beforeSolving works on sums of any size.
+var beforeSolving = []pass{
 	{"merge", mergeSums},
+	{"narrow", narrow}, // after merge: a whole sum now lies under each quantiser
+	{"products", expandProducts},
+	{"merge", mergeSums}, // takes in partial products, and sums that narrow laid bare
+	{"flatten", flattenRegions},
+	{"compress", compressBits}, // last: it breaks sums up again
+}
+
+// afterSolving works on finished adders.
+var afterSolving = []pass{
+	{"tables", collapseCones},
 }
 
 // PassNames lists what Options.Disabled may name.
@@ -68,7 +79,7 @@ func PassNames() []string {
 	for _, r := range builderRules {
 		names = append(names, r.name)
 	}
-	for _, p := range pipeline {
+	for _, p := range slices.Concat(beforeSolving, afterSolving) {
 		names = append(names, p.name)
 	}
 	slices.Sort(names)
@@ -77,18 +88,19 @@ func PassNames() []string {
 
 // Prepare runs the passes that come before solving.
 func Prepare(lowered *graph.Graph, o Options) (*graph.Graph, error) {
-	g, err := pass{"guards", dropGuards}.apply(lowered, o)
-	for _, p := range pipeline {
-		if err == nil && o.enabled(p.name) {
-			g, err = p.apply(g, o)
-		}
-	}
-	return g, err
+	return runPasses(lowered, o, append([]pass{{"guards", dropGuards}}, beforeSolving...))
 }
 
-func (p pass) apply(g *graph.Graph, o Options) (*graph.Graph, error) {
-	if next := p.run(g, o); next != g {
-		return tidy(next, p.name, o)
+func runPasses(g *graph.Graph, o Options, passes []pass) (_ *graph.Graph, err error) {
+	for _, p := range passes {
+		if !o.enabled(p.name) {
+			continue
+		}
+		if next := p.run(g, o); next != g {
+			if g, err = tidy(next, p.name, o); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return g, nil
 }
@@ -115,9 +127,20 @@ func Run(lowered *graph.Graph, o Options) (*graph.Graph, error) {
 // rewrite rebuilds the live nodes for which skip, if given, is false. Where
 // build returns graph.None, the node is copied.
 func rewrite(g *graph.Graph, o Options, skip []bool, build func(w *graph.Rewriter, id graph.ID) graph.ID) *graph.Graph {
-	w := graph.NewRewriter(g, o.Rules())
+	return rebuild(graph.NewRewriter(g, o.Rules()), skip, build)
+}
+
+// adderRewriter starts a graph in which adders stay as they are. Canonical forms
+// would draw them back into larger sums.
+func adderRewriter(g *graph.Graph, o Options) *graph.Rewriter {
+	w := graph.NewRewriter(g, o.Rules()&^graph.Canonicalize)
+	w.Adders = true
+	return w
+}
+
+func rebuild(w *graph.Rewriter, skip []bool, build func(w *graph.Rewriter, id graph.ID) graph.ID) *graph.Graph {
 	visit := func(id graph.ID) graph.ID { return build(w, id) }
-	for id, uses := range g.Uses() {
+	for id, uses := range w.Old.Uses() {
 		if uses > 0 && (skip == nil || !skip[id]) {
 			w.Visit(graph.ID(id), visit)
 		}

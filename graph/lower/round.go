@@ -21,6 +21,13 @@ func (l *lowering) round(x value, exp int, mode num.Rounding) value {
 
 // dropBits returns x / 2^n rounded, for n > 0.
 func (l *lowering) dropBits(x graph.ID, n int, mode num.Rounding) graph.ID {
+	// A ReLU moves past the rounding, where it is narrower and lets the rounding
+	// constant join the sum ahead of it.
+	if t, offset := l.Scaled(x); l.Nodes[t.Arg].Op == graph.Relu && t.Coef.Sign() > 0 && l.Has(graph.Canonicalize) {
+		if _, wiring := t.Coef.Log2(); wiring && (num.Fixed{Mant: offset}).Round(n, mode).Is(0) {
+			return l.Relu(l.dropBits(l.Affine(l.Nodes[t.Arg].Args[0], t.Coef, offset), n, mode))
+		}
+	}
 	half := num.Pow2(n - 1)
 	var bias, ifNegative num.Int
 	switch mode {
