@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/alkaid-build/alkaid/frontend"
+	"github.com/alkaid-build/alkaid/frontend/keras"
 	"github.com/alkaid-build/alkaid/frontend/logic"
 	"github.com/alkaid-build/alkaid/frontend/onnx"
 	"github.com/alkaid-build/alkaid/frontend/trees"
@@ -24,6 +25,7 @@ type format struct {
 var formats = []format{
 	{onnx.Detect, onnx.Read},
 	{alir.Detect, func(b *tensor.Builder, m *frontend.Model) error { return alir.Read(b, m.Path, m.Data) }},
+	{keras.Detect, keras.Read},
 	{trees.DetectLightGBM, trees.ReadLightGBM},
 	{trees.DetectXGBoost, trees.ReadXGBoost},
 	{trees.DetectConifer, trees.ReadConifer},
