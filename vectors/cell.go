@@ -28,6 +28,12 @@ type cell struct {
 	text  string // as written, if it was text
 }
 
+func cellOf(a *npy.Array, i int) cell {
+	c := cell{float: a.Float(i), dtype: a.DType}
+	c.value, c.exact = a.Exact(i)
+	return c
+}
+
 func (c cell) String() string {
 	switch {
 	case c.text != "":

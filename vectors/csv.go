@@ -3,14 +3,12 @@ package vectors
 import (
 	"bufio"
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/alkaid-build/alkaid/internal/diag"
@@ -20,19 +18,26 @@ import (
 // sniffed is how much of a file decides its separator and decimal mark.
 const sniffed = 1 << 18
 
-// csvReader splits text into rows of fields, and leaves out rows that are not data.
+// longestLine is room for millions of columns.
+const longestLine = 1 << 28
+
+// csvReader splits text into rows of fields, and leaves out rows that are not
+// data. Unlike encoding/csv it ends a quotation with its line: numbers hold no
+// line breaks, and a stray quote in a title must not swallow samples.
 type csvReader struct {
-	*csv.Reader
+	lines        *bufio.Scanner
+	line         int
+	separator    byte
 	decimalComma bool
 }
 
 var (
 	// numericLine matches a line with a digit and nothing that numbers and separators lack.
-	numericLine = regexp.MustCompile(`(?mi)^(?:[-+−.,;|" \te]|nan|inf|true|false)*(?:\d|true|false)(?:[-+−.,;|" \te\d]|nan|inf|true|false)*\r?$`)
+	numericLine = regexp.MustCompile(`(?mi)^(?:[-+−.,;|" \te]|nan|inf|true|false)*(?:\d|true|false)(?:[-+−.,;|" \te\d]|nan|inf|true|false)*$`)
 	// surelyDecimal matches a comma that cannot separate thousands.
 	surelyDecimal = regexp.MustCompile(`\b0,\d|\d{4},\d|\d,(?:\d\d?\b|\d{4}|\d+[eE])`)
 	// meantAsNumber matches the start of a number, or a spreadsheet's error value.
-	meantAsNumber = regexp.MustCompile(`^[-+−]?[.,]?\d|^#(?:N/A|[A-Z/0]+[!?])$`)
+	meantAsNumber = regexp.MustCompile(`^[-+−]?[.,]?\d|^#(?:N/A|[A-Z/0]+[!?]|#+)$`)
 )
 
 func newCSVReader(r io.Reader) (*csvReader, error) {
@@ -44,28 +49,29 @@ func newCSVReader(r io.Reader) (*csvReader, error) {
 	if bytes.IndexByte(head, 0) >= 0 {
 		return nil, errors.New("not a .npy, .npz or CSV file")
 	}
-	if r = buffered; bytes.IndexByte(head, '\n') < 0 {
-		newlines := runes.Map(func(c rune) rune {
-			if c == '\r' {
-				return '\n'
-			}
-			return c
-		})
-		r, head = transform.NewReader(r, newlines), bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
-	}
-	t := &csvReader{Reader: csv.NewReader(r)}
-	t.FieldsPerRecord, t.LazyQuotes, t.ReuseRecord = -1, true, true
+	t := &csvReader{lines: bufio.NewScanner(buffered), separator: ','}
+	t.lines.Buffer(nil, longestLine)
+	t.lines.Split(scanLines)
+	head = bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
 	if at := numericLine.FindIndex(head); at != nil {
-		t.Comma = separator(string(bytes.TrimSpace(head[at[0]:at[1]])))
-		t.decimalComma = t.Comma != ',' && surelyDecimal.Match(head[at[0]:])
+		t.separator = separatorOf(string(bytes.TrimSpace(head[at[0]:at[1]])))
+		t.decimalComma = t.separator != ',' && surelyDecimal.Match(head[at[0]:])
 	}
-	t.TrimLeadingSpace = t.Comma != '\t' // or it would swallow empty cells
 	return t, nil
 }
 
-func separator(line string) rune {
-	for _, c := range ";|\t, " {
-		if strings.ContainsRune(line, c) && (c != '\t' || !strings.Contains(line, ",\t")) {
+// scanLines is bufio.ScanLines, but a lone carriage return ends a line too.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	if end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+func separatorOf(line string) byte {
+	for _, c := range []byte(";|\t, ") {
+		if strings.IndexByte(line, c) >= 0 && (c != '\t' || !strings.Contains(line, ",\t")) {
 			return c
 		}
 	}
@@ -74,40 +80,52 @@ func separator(line string) rune {
 
 func (t *csvReader) read(c *chunk, rows int) error {
 	c.fields, c.lines = c.fields[:0], c.lines[:0]
-	for c.rows < rows {
-		record, err := t.Read()
-		first := c.first+c.rows == 0
-		switch {
-		case errors.Is(err, io.EOF) && first:
-			return errors.New("the file has no rows of numbers")
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return err
-		}
-		record = trim(record)
-		if len(record) == 0 || record[0] == "#" || strings.HasPrefix(record[0], "# ") || first && isHeading(record, c.columns) {
+	for c.rows < rows && t.lines.Scan() {
+		t.line++
+		start := len(c.fields)
+		c.fields = t.appendFields(c.fields, t.lines.Text())
+		record := c.fields[start:]
+		if len(record) == 0 || isComment(record[0]) || c.first+c.rows == 0 && isHeading(record, c.columns) {
+			c.fields = c.fields[:start]
 			continue
 		}
-		line, _ := t.FieldPos(0)
-		if c.lines = append(c.lines, line); len(record) != c.columns {
+		if c.lines = append(c.lines, t.line); len(record) != c.columns {
 			return t.wrongLength(c, record)
 		}
-		c.fields = append(c.fields, record...)
 		c.rows++
 	}
-	return nil
+	if t.lines.Err() == nil && c.first+c.rows == 0 {
+		return errors.New("the file has no rows of numbers")
+	}
+	return t.lines.Err()
 }
 
-// trim removes spaces around fields, and empty fields at the end.
-func trim(record []string) []string {
-	for i, field := range record {
-		record[i] = strings.TrimSpace(field)
+// appendFields appends the fields of a line, without the spaces and quotes
+// around each, and without empty ones at the end.
+func (t *csvReader) appendFields(fields []string, line string) []string {
+	start, quoted, kept := 0, false, len(fields)
+	for i := 0; i <= len(line); i++ {
+		if i < len(line) && (quoted || line[i] != t.separator) {
+			quoted = quoted != (line[i] == '"')
+			continue
+		}
+		field := strings.TrimSpace(line[start:i])
+		if len(field) >= 2 && field[0] == '"' && field[len(field)-1] == '"' {
+			field = strings.TrimSpace(field[1 : len(field)-1])
+		}
+		if start = i + 1; field != "" {
+			fields = append(fields, field)
+			kept = len(fields)
+		} else if t.separator != ' ' {
+			fields = append(fields, field)
+		}
 	}
-	for len(record) > 0 && record[len(record)-1] == "" {
-		record = record[:len(record)-1]
-	}
-	return record
+	return fields[:kept]
+}
+
+// isComment tells a remark from a spreadsheet's error value, such as #N/A.
+func isComment(field string) bool {
+	return strings.HasPrefix(field, "#") && !meantAsNumber.MatchString(field)
 }
 
 // isHeading reports whether a record above the data is a title or a header. One
@@ -125,7 +143,7 @@ func (t *csvReader) wrongLength(c *chunk, record []string) error {
 	if len(record) == c.columns+1 {
 		err.Notes = append(err.Notes, "if the first column numbers the rows, save the file without it")
 	}
-	if t.Comma == ',' && len(record) > c.columns && len(record) <= 2*c.columns {
+	if t.separator == ',' && len(record) > c.columns && len(record) <= 2*c.columns {
 		err.Notes = append(err.Notes, "if the file has decimal commas, save it with decimal points")
 	}
 	return err

@@ -125,7 +125,7 @@ func hold[T int32 | int64](d *decoder, values []float64, codes []T) bool {
 	return true
 }
 
-func flag(set bool) int64 {
+func bit(set bool) int64 {
 	if set {
 		return 1
 	}
@@ -137,7 +137,7 @@ func quantize[T int32 | int64](d decoder, values []float64, codes []T) bool {
 	for i, x := range values {
 		halves := int64(x * d.scale)
 		back := float64(halves) * d.step
-		quarters := 2*halves + flag(back < x) - flag(back > x)
+		quarters := 2*halves + bit(back < x) - bit(back > x)
 		code := quarters>>2 + int64(d.roundsUp>>(quarters&7|quarters>>63&8)&1)
 		above := (min(max(code, d.floor), d.roof) - d.lo) & d.wrapMask
 		if uint64(above) > uint64(d.hi-d.lo) || !(x < d.limit && x > -d.limit) {

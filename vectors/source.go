@@ -167,10 +167,7 @@ func (c *chunk) cell(row, column int) (cell, error) {
 	if c.text != nil {
 		return parseCell(c.fields[row*c.columns+column], c.text.decimalComma)
 	}
-	a, i := c.element(row, column)
-	v := cell{float: a.Float(i), dtype: a.DType}
-	v.value, v.exact = a.Exact(i)
-	return v, nil
+	return cellOf(c.element(row, column)), nil
 }
 
 func (c *chunk) pos(row int) diag.Pos {
