@@ -30,7 +30,7 @@ func TestFixedArithmeticMatchesBig(t *testing.T) {
 				t.Fatalf("wrong sum, product or order of %s and %s", a, b)
 			}
 			want, _ := a.Mul(b).Rat().Float64()
-			wantExact := new(big.Rat).SetFloat64(want).Cmp(a.Mul(b).Rat()) == 0
+			wantExact := !math.IsInf(want, 0) && new(big.Rat).SetFloat64(want).Cmp(a.Mul(b).Rat()) == 0
 			if got, exact := a.Mul(b).Float64(); got != want || exact != wantExact {
 				t.Fatalf("%s is %v (exact: %t), want %v (%t)", a.Mul(b), got, exact, want, wantExact)
 			}
