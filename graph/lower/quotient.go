@@ -126,7 +126,7 @@ func (l *lowering) roundQuotient(e *expr, q quotient) (value, bool) {
 	case mode == num.ToZero:
 		code, _ = l.divMod(l.abs(n), d)
 		code = l.Mux(l.Negative(n), l.Neg(code), code)
-	case mode == num.HalfUp || noTies:
+	case mode == num.HalfUp || noTies && mode != num.ToOdd:
 		code, _ = l.divMod(l.Add(n, l.Shift(d, -1)), d)
 	default: // one more bit, and one for whether anything is left
 		halves, rest := l.divMod(l.Shift(n, 1), d)

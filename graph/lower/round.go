@@ -49,6 +49,9 @@ func (l *lowering) dropBits(x graph.ID, n int, mode num.Rounding) graph.ID {
 		biased = l.Affine(x, one, bias)
 	}
 	result := l.Shift(biased, -n)
+	if mode == num.ToOdd {
+		result = l.Bitwise(graph.Or, result, l.Not(l.Equal(l.Wrap(x, n, false), l.Int(0))))
+	}
 	if mode == num.HalfToEven {
 		// A tie was rounded up; if that made it odd, clearing one bit undoes it.
 		noTie := l.Not(l.Equal(l.Wrap(biased, n, false), l.Int(0)))
