@@ -8,13 +8,32 @@ import (
 	"github.com/alkaid-build/alkaid/graph/num"
 )
 
+// When more sums than this read the same bits, as in a binary network's layer,
+// the adders that the solver shares among them beat separate counters.
+const fewReaders = 8
+
 // compressBits counts the single bits in a sum with tables, as many at a time as
 // one LUT reads. A carry chain is wasted on operands of one bit.
 func compressBits(g *graph.Graph, o Options) *graph.Graph {
 	group, crowded := o.Device.Logic.Table.LUTInputs, make([]bool, len(g.Nodes))
+	readers := make([]int, len(g.Nodes))
 	for id, n := range g.Nodes {
-		if n.Op == graph.Sum && len(g.Terms(graph.ID(id))) >= group {
-			columns, _ := splitBits(g, g.Terms(graph.ID(id)))
+		if n.Op == graph.Sum {
+			for _, t := range g.Terms(graph.ID(id)) {
+				readers[t.Arg]++
+			}
+		}
+	}
+	for id, n := range g.Nodes {
+		if n.Op != graph.Sum || len(g.Terms(graph.ID(id))) < group {
+			continue
+		}
+		terms, shared := g.Terms(graph.ID(id)), 0
+		for _, t := range terms {
+			shared += readers[t.Arg]
+		}
+		if shared <= fewReaders*len(terms) {
+			columns, _ := splitBits(g, terms)
 			crowded[id] = slices.ContainsFunc(columns, func(c []graph.Term) bool { return len(c) >= group })
 		}
 	}
