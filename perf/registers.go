@@ -26,29 +26,72 @@ func (c *Costs) IsWiring(id graph.ID) bool {
 	return isWiring(n.Op)
 }
 
-// source follows a window through wiring, and reports whether any bit in it varies.
-func (c *Costs) source(w Window) (Window, bool) {
-	for {
+// follow yields the bits that drive a window, through wiring and past the
+// adders that they bypass. It reports whether to go on.
+func (c *Costs) follow(w Window, yield func(Window) bool) bool {
+	const mostBypasses = 256 // or every tap of a long accumulator would walk all of it
+	for bypasses := 0; ; {
 		n := &c.Graph.Nodes[w.Node]
 		width := int32(n.Range.Width())
 		if n.Range.Signed() && w.Low < w.High { // the bits above repeat the sign
 			w.Low = min(w.Low, width-1)
 		}
 		if w.High = min(w.High, width); w.Low >= w.High || n.Range.IsPoint() {
-			return w, false
+			return true
 		}
-		if !c.IsWiring(w.Node) {
-			return w, true
+		if c.IsWiring(w.Node) {
+			w = w.before(n)
+			continue
 		}
-		switch w.Node = n.Args[0]; n.Op {
-		case graph.Shl:
-			w.Low, w.High = max(w.Low-n.Imm, 0), w.High-n.Imm
-		case graph.Shr:
-			w.Low, w.High = w.Low+n.Imm, w.High+n.Imm
-		case graph.Less:
-			w.Low, w.High = graph.MaxWidth, allBits
+		if bypasses++; bypasses > mostBypasses {
+			return yield(w)
+		}
+		lowest, bypassed := c.bypass(w.Node)
+		if bypassed < w.High && !yield(Window{w.Node, max(w.Low, bypassed), w.High}) {
+			return false
+		}
+		if bypassed <= w.Low {
+			return true
+		}
+		shift := int32(lowest.Coef.TrailingZeros())
+		w = Window{lowest.Arg, max(w.Low-shift, 0), min(w.High, bypassed) - shift}
+	}
+}
+
+// before returns the bits of a wiring node's operand that become w.
+func (w Window) before(n *graph.Node) Window {
+	switch n.Op {
+	case graph.Shl:
+		return Window{n.Args[0], max(w.Low-n.Imm, 0), w.High - n.Imm}
+	case graph.Shr:
+		return Window{n.Args[0], w.Low + n.Imm, w.High + n.Imm}
+	case graph.Less:
+		return Window{n.Args[0], graph.MaxWidth, allBits}
+	}
+	return Window{n.Args[0], w.Low, w.High}
+}
+
+// bypass returns how many low bits of an adder are those of its lowest term,
+// because nothing is added to them.
+func (c *Costs) bypass(id graph.ID) (lowest graph.Term, bits int32) {
+	g := c.Graph
+	if g.Nodes[id].Op != graph.Sum || !g.IsAdder(id) {
+		return lowest, 0
+	}
+	first, second := allBits, allBits
+	if offset := g.Offset(id); !offset.Is(0) {
+		second = offset.TrailingZeros()
+	}
+	for _, t := range g.Terms(id) {
+		shift := t.Coef.TrailingZeros()
+		if second = min(second, max(first, shift)); shift < first {
+			lowest, first = t, shift
 		}
 	}
+	if lowest.Coef.Sign() <= 0 {
+		return lowest, 0
+	}
+	return lowest, int32(second)
 }
 
 const allBits = graph.MaxWidth + 1
@@ -74,7 +117,7 @@ func (c *Costs) OutputReads() iter.Seq[Window] {
 
 func (c *Costs) sources(windows []Window, yield func(Window) bool) {
 	for _, w := range windows {
-		if w, varies := c.source(w); varies && !yield(w) {
+		if !c.follow(w, yield) {
 			return
 		}
 	}
@@ -84,8 +127,10 @@ func (c *Costs) operandBits(out []Window, id graph.ID) []Window {
 	g, n, width := c.Graph, &c.Graph.Nodes[id], c.Demand[id]
 	switch x, y := n.Args[0], n.Args[1]; n.Op {
 	case graph.Sum:
+		_, bypassed := c.bypass(id)
 		for _, t := range g.Terms(id) {
-			out = append(out, Window{t.Arg, 0, width - int32(t.Coef.TrailingZeros())})
+			shift := int32(t.Coef.TrailingZeros())
+			out = append(out, Window{t.Arg, max(bypassed-shift, 0), width - shift})
 		}
 		return out
 	case graph.Mul, graph.And, graph.Or, graph.Xor:
