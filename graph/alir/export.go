@@ -290,12 +290,12 @@ func (x *exporter) mux(n *graph.Node, width int) (value, bool) {
 	} else if x.isZero(b) {
 		b.shift = a.shift
 	}
-	// A multiplexer quantises its result, so it needs no cut operands.
-	bounds, exact := cut(n.Range, width)
-	if width > floatDigits {
-		exact = x.exact[n.Args[1]] && x.exact[n.Args[2]]
-		bounds = narrowed(x.bounds(a).Union(x.bounds(b)), n.Range, exact)
-	}
+	// A multiplexer quantises its result, so it needs no cut operands. The Python
+	// compiler's RTL is wrong for one that is declared wider than its arms.
+	exact := x.exact[n.Args[1]] && x.exact[n.Args[2]]
+	bounds := narrowed(x.bounds(a).Union(x.bounds(b)), n.Range, exact)
+	bounds, whole := cut(bounds, width)
+	exact = exact && whole
 	shift := min(a.shift, b.shift)
 	if codes := multiples(bounds, shift); codes.IsEmpty() || codes.IsPoint() {
 		return x.constant(codes.Lo.Lsh(shift)), exact
