@@ -190,7 +190,7 @@ func treeEnsemble(c *call) *value {
 	if c.integer("aggregate_function", 1) == 0 {
 		average(e)
 	}
-	return c.row(c.predict(e, []string{"NONE", "SOFTMAX", "LOGISTIC"}[c.integer("post_transform", 0)]))
+	return c.row(c.predict(e, "NONE"))
 }
 
 func (c *call) row(scores tensor.Array) *value { return fixedValue(scores.Expand(0), typeFloat) }

@@ -164,7 +164,8 @@ var operators = map[string]operator{
 			n_targets aggregate_function=SUM|AVERAGE target_treeids target_nodeids target_ids target_weights target_weights_as_tensor`},
 	"TreeEnsembleClassifier": {build: treeClassifier, inputs: 1, outputs: 2, class: ensemble, attributes: listedAttributes + `
 			classlabels_int64s classlabels_strings class_treeids class_nodeids class_ids class_weights class_weights_as_tensor`},
+	// The specification and ONNX Runtime number its other transforms differently.
 	"TreeEnsemble": {build: treeEnsemble, inputs: 1, class: ensemble, attributes: treeAttributes + `
 			nodes_modes nodes_splits nodes_trueleafs nodes_falseleafs leaf_targetids leaf_weights membership_values
-			tree_roots n_targets aggregate_function=0|1 post_transform=0|1|2`},
+			tree_roots n_targets aggregate_function=0|1 post_transform=0`},
 }
