@@ -50,11 +50,11 @@ func mentionsValue(v any) bool {
 // argument, each followed by the keyword arguments.
 func legacyArguments(node any) (positional []any, keywords any) {
 	tensors := items(node)
-	if _, lone := asReference(node); lone {
-		tensors = []any{node}
-	}
 	if len(tensors) == 0 {
 		return nil, nil
+	}
+	if _, lone := tensors[0].(string); lone {
+		tensors = []any{node}
 	}
 	if first := items(tensors[0]); len(first) > 3 {
 		keywords = first[3]
@@ -79,6 +79,9 @@ func (o *options) argument(v any) any {
 	parts := items(v)
 	if parts == nil || class != "" {
 		return v
+	}
+	if len(parts) >= 3 && parts[0] == "_CONSTANT_VALUE" {
+		return parts[2]
 	}
 	out := make([]any, len(parts))
 	for i, part := range parts {

@@ -124,6 +124,8 @@ func (o *options) parseLayer(entry any, w weights) *layer {
 		l.build = o.nested(entry, l)
 	case o.class == "PruneLowMagnitude":
 		l.build = o.pruned()
+	case o.class == "TFOpLambda":
+		l.build = o.tensorFlowOperation(entry)
 	default:
 		l.build = o.parseClass(entry)
 	}
@@ -141,6 +143,10 @@ func (o *options) parseClass(entry any) builder {
 		o.refuseClass(entry)
 		return nil
 	}
+	return o.parseAs(parse)
+}
+
+func (o *options) parseAs(parse class) builder {
 	o.float32Only()
 	defer o.finish()
 	return parse(o)
@@ -164,7 +170,6 @@ func (o *options) lookUp(entry any) class {
 }
 
 func (o *options) refuseClass(entry any) {
-	o.parameters = []string{variadic}
 	switch {
 	case isOperation(entry):
 		o.unsupported.Addf(o.layer, "operation %s", o.class)

@@ -18,7 +18,7 @@ type attention struct {
 	shortened                 [2]place // of the Linformer's key and value
 	in, out                   *hgqQuantizer
 	softmax                   tableSoftmax
-	scoresIn, scoresOut, last *hgqQuantizer
+	scoresOut, last *hgqQuantizer
 }
 
 // projection is an einsum of x and the weights of a part of the layer. widths
@@ -57,12 +57,14 @@ func (o *options) attention() *attention {
 	quantizer := func(name string) *hgqQuantizer { return o.hgqQuantizer(o.take(name + "_conf")) }
 	scaler := 1 / math.Sqrt(o.number(o.need("key_dim"), 1))
 	o.ignore("num_heads", "value_dim", "dropout", "use_bias", "enable_iq", "enable_oq")
+	// Early versions quantised the scores with this; HGQ2 now runs their files without.
+	o.ignore("softmax_iq_conf")
 	o.unset("use_gate", "sliding_window")
 	return &attention{
 		axes: o.integers("attention_axes"), outputRank: len(o.integers("output_shape", 0)), fuse: o.choice("fuse", "none", "kv", "qkv"),
 		in: quantizer("qkvo_iq"), out: quantizer("qkvo_oq"), last: quantizer("oq"),
 		softmax:  o.tableSoftmax("softmax_", o.flag("stable_softmax", true), scaler),
-		scoresIn: quantizer("softmax_iq"), scoresOut: quantizer("softmax_oq"),
+		scoresOut: quantizer("softmax_oq"),
 	}
 }
 
@@ -159,6 +161,5 @@ func (a *attention) weigh(c *call, scores tensor.Array, count int) tensor.Array 
 		mask = c.exact(tensor.Where, causal, mask, constant(0))
 	}
 	part := c.part(place{"softmax", "q_softmax", 0})
-	scores = a.scoresIn.ifStored(part.part(quantizerAt("iq")), scores)
 	return a.scoresOut.apply(part.part(quantizerAt("oq")), a.softmax.apply(part, scores, mask, sequence(-count, count)))
 }

@@ -72,7 +72,9 @@ func (p *parser) model(entry any, w weights) *model {
 		shapes[o.layer] = o.inputShape()
 		l := o.parseLayer(e, p.findWeights(e, o, w, groups))
 		for _, node := range items(field(e, "inbound_nodes")) {
-			l.nodes = append(l.nodes, o.arguments(node))
+			if l.build != nil { // else the class is refused, and its arguments are no news
+				l.nodes = append(l.nodes, o.arguments(node))
+			}
 		}
 		m.layers[l.name], order = l, append(order, l)
 	}
