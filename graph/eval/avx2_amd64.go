@@ -12,10 +12,20 @@ import (
 
 var hasVectors = cpu.X86.HasAVX2
 
-// runVectors is runWords for the narrow lane, with the accumulator in registers.
-func runVectors(code []instr, slots [][Block]int32, data []int32) {
-	runAVX2((*byte)(unsafe.Pointer(&code[0])), len(code), &slots[0][0], unsafe.SliceData(data))
+// runVectors is runWords with the accumulator in registers. They hold half a
+// block of the wide lane, so its code runs twice.
+func (m *Machine) runVectors(s segment) {
+	code, p := (*byte)(unsafe.Pointer(&s.code[0])), m.program
+	if s.lane == narrow {
+		runNarrow(code, len(s.code), &m.narrow[0][0], unsafe.SliceData(p.narrowData))
+		return
+	}
+	runWide(code, len(s.code), &m.wide[0][0], unsafe.SliceData(p.wideData))
+	runWide(code, len(s.code), &m.wide[0][Block/2], unsafe.SliceData(p.wideData))
 }
 
 //go:noescape
-func runAVX2(code *byte, n int, slots, data *int32)
+func runNarrow(code *byte, n int, slots, data *int32)
+
+//go:noescape
+func runWide(code *byte, n int, slots, data *int64)

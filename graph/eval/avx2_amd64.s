@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func runAVX2(code *byte, n int, slots *int32, data *int32)
+// func runNarrow(code *byte, n int, slots *int32, data *int32)
 // Requires: AVX, AVX2
-TEXT ·runAVX2(SB), NOSPLIT, $0-32
+TEXT ·runNarrow(SB), NOSPLIT, $0-32
 	MOVQ   code+0(FP), AX
 	MOVQ   n+8(FP), CX
 	MOVQ   slots+16(FP), DX
@@ -27,11 +27,11 @@ next:
 	CMPL    SI, $0x20
 	JNE     other
 
-	// mulAdd constant
-	VPBROADCASTD 8(AX), Y8
+	// mulAddShort
 	MOVL         4(AX), SI
 	SHLQ         $0x08, SI
 	ADDQ         DX, SI
+	VPBROADCASTD 8(AX), Y8
 	VPMULLD      (SI), Y8, Y9
 	VPADDD       Y9, Y0, Y0
 	VPMULLD      32(SI), Y8, Y9
@@ -54,16 +54,16 @@ next:
 	JMP          done
 
 other:
-	CMPL SI, $0x23
-	JAE  from35
-	CMPL SI, $0x0a
-	JAE  from10
-	CMPL SI, $0x06
-	JAE  from6
-	CMPL SI, $0x04
-	JAE  from4
+	CMPL SI, $0x24
+	JAE  from36
+	CMPL SI, $0x0b
+	JAE  from11
+	CMPL SI, $0x07
+	JAE  from7
+	CMPL SI, $0x05
+	JAE  from5
 
-	// load slot
+	// load
 	MOVL    8(AX), SI
 	SHLQ    $0x08, SI
 	ADDQ    DX, SI
@@ -80,11 +80,11 @@ other:
 	JB      next
 	JMP     done
 
-from4:
-	CMPL SI, $0x05
-	JAE  from5
+from5:
+	CMPL SI, $0x06
+	JAE  from6
 
-	// add slot
+	// add
 	MOVL   8(AX), SI
 	SHLQ   $0x08, SI
 	ADDQ   DX, SI
@@ -101,8 +101,8 @@ from4:
 	JB     next
 	JMP    done
 
-from5:
-	// mul slot
+from6:
+	// mul
 	MOVL    8(AX), SI
 	SHLQ    $0x08, SI
 	ADDQ    DX, SI
@@ -119,13 +119,13 @@ from5:
 	JB      next
 	JMP     done
 
-from6:
+from7:
+	CMPL SI, $0x09
+	JAE  from9
 	CMPL SI, $0x08
 	JAE  from8
-	CMPL SI, $0x07
-	JAE  from7
 
-	// and slot
+	// and
 	MOVL  8(AX), SI
 	SHLQ  $0x08, SI
 	ADDQ  DX, SI
@@ -142,8 +142,8 @@ from6:
 	JB    next
 	JMP   done
 
-from7:
-	// or slot
+from8:
+	// or
 	MOVL 8(AX), SI
 	SHLQ $0x08, SI
 	ADDQ DX, SI
@@ -160,11 +160,11 @@ from7:
 	JB   next
 	JMP  done
 
-from8:
-	CMPL SI, $0x09
-	JAE  from9
+from9:
+	CMPL SI, $0x0a
+	JAE  from10
 
-	// xor slot
+	// xor
 	MOVL  8(AX), SI
 	SHLQ  $0x08, SI
 	ADDQ  DX, SI
@@ -181,8 +181,8 @@ from8:
 	JB    next
 	JMP   done
 
-from9:
-	// min slot
+from10:
+	// min
 	MOVL    8(AX), SI
 	SHLQ    $0x08, SI
 	ADDQ    DX, SI
@@ -199,13 +199,15 @@ from9:
 	JB      next
 	JMP     done
 
-from10:
+from11:
+	CMPL SI, $0x0f
+	JAE  from15
 	CMPL SI, $0x0d
 	JAE  from13
-	CMPL SI, $0x0b
-	JAE  from11
+	CMPL SI, $0x0c
+	JAE  from12
 
-	// max slot
+	// max
 	MOVL    8(AX), SI
 	SHLQ    $0x08, SI
 	ADDQ    DX, SI
@@ -222,11 +224,8 @@ from10:
 	JB      next
 	JMP     done
 
-from11:
-	CMPL SI, $0x0c
-	JAE  from12
-
-	// less slot
+from12:
+	// less
 	MOVL     8(AX), SI
 	SHLQ     $0x08, SI
 	ADDQ     DX, SI
@@ -259,8 +258,11 @@ from11:
 	JB       next
 	JMP      done
 
-from12:
-	// greater slot
+from13:
+	CMPL SI, $0x0e
+	JAE  from14
+
+	// greater
 	MOVL     8(AX), SI
 	SHLQ     $0x08, SI
 	ADDQ     DX, SI
@@ -285,13 +287,8 @@ from12:
 	JB       next
 	JMP      done
 
-from13:
-	CMPL SI, $0x21
-	JAE  from33
-	CMPL SI, $0x0e
-	JAE  from14
-
-	// equal slot
+from14:
+	// equal
 	MOVL     8(AX), SI
 	SHLQ     $0x08, SI
 	ADDQ     DX, SI
@@ -316,45 +313,84 @@ from13:
 	JB       next
 	JMP      done
 
-from14:
-	// pick slot
-	MOVL      8(AX), SI
+from15:
+	CMPL SI, $0x22
+	JAE  from34
+	CMPL SI, $0x21
+	JAE  from33
+
+	// pick
+	MOVL      4(AX), SI
 	SHLQ      $0x08, SI
 	ADDQ      DX, SI
-	MOVL      4(AX), DI
+	MOVL      8(AX), DI
 	SHLQ      $0x08, DI
 	ADDQ      DX, DI
 	VPXOR     Y8, Y8, Y8
-	VPSUBD    (DI), Y8, Y9
-	VBLENDVPS Y9, (SI), Y0, Y0
-	VPSUBD    32(DI), Y8, Y9
-	VBLENDVPS Y9, 32(SI), Y1, Y1
-	VPSUBD    64(DI), Y8, Y9
-	VBLENDVPS Y9, 64(SI), Y2, Y2
-	VPSUBD    96(DI), Y8, Y9
-	VBLENDVPS Y9, 96(SI), Y3, Y3
-	VPSUBD    128(DI), Y8, Y9
-	VBLENDVPS Y9, 128(SI), Y4, Y4
-	VPSUBD    160(DI), Y8, Y9
-	VBLENDVPS Y9, 160(SI), Y5, Y5
-	VPSUBD    192(DI), Y8, Y9
-	VBLENDVPS Y9, 192(SI), Y6, Y6
-	VPSUBD    224(DI), Y8, Y8
-	VBLENDVPS Y8, 224(SI), Y7, Y7
+	VPSUBD    (SI), Y8, Y8
+	VBLENDVPS Y8, (DI), Y0, Y0
+	VPXOR     Y8, Y8, Y8
+	VPSUBD    32(SI), Y8, Y8
+	VBLENDVPS Y8, 32(DI), Y1, Y1
+	VPXOR     Y8, Y8, Y8
+	VPSUBD    64(SI), Y8, Y8
+	VBLENDVPS Y8, 64(DI), Y2, Y2
+	VPXOR     Y8, Y8, Y8
+	VPSUBD    96(SI), Y8, Y8
+	VBLENDVPS Y8, 96(DI), Y3, Y3
+	VPXOR     Y8, Y8, Y8
+	VPSUBD    128(SI), Y8, Y8
+	VBLENDVPS Y8, 128(DI), Y4, Y4
+	VPXOR     Y8, Y8, Y8
+	VPSUBD    160(SI), Y8, Y8
+	VBLENDVPS Y8, 160(DI), Y5, Y5
+	VPXOR     Y8, Y8, Y8
+	VPSUBD    192(SI), Y8, Y8
+	VBLENDVPS Y8, 192(DI), Y6, Y6
+	VPXOR     Y8, Y8, Y8
+	VPSUBD    224(SI), Y8, Y8
+	VBLENDVPS Y8, 224(DI), Y7, Y7
 	ADDQ      $0x0c, AX
 	CMPQ      AX, CX
 	JB        next
 	JMP       done
 
 from33:
-	CMPL SI, $0x22
-	JAE  from34
-
-	// loadMul constant
-	VPBROADCASTD 8(AX), Y7
+	// mulAdd
 	MOVL         4(AX), SI
 	SHLQ         $0x08, SI
 	ADDQ         DX, SI
+	VPBROADCASTD 8(AX), Y8
+	VPMULLD      (SI), Y8, Y9
+	VPADDD       Y9, Y0, Y0
+	VPMULLD      32(SI), Y8, Y9
+	VPADDD       Y9, Y1, Y1
+	VPMULLD      64(SI), Y8, Y9
+	VPADDD       Y9, Y2, Y2
+	VPMULLD      96(SI), Y8, Y9
+	VPADDD       Y9, Y3, Y3
+	VPMULLD      128(SI), Y8, Y9
+	VPADDD       Y9, Y4, Y4
+	VPMULLD      160(SI), Y8, Y9
+	VPADDD       Y9, Y5, Y5
+	VPMULLD      192(SI), Y8, Y9
+	VPADDD       Y9, Y6, Y6
+	VPMULLD      224(SI), Y8, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from34:
+	CMPL SI, $0x23
+	JAE  from35
+
+	// loadMul
+	MOVL         4(AX), SI
+	SHLQ         $0x08, SI
+	ADDQ         DX, SI
+	VPBROADCASTD 8(AX), Y7
 	VPMULLD      (SI), Y7, Y0
 	VPMULLD      32(SI), Y7, Y1
 	VPMULLD      64(SI), Y7, Y2
@@ -368,34 +404,33 @@ from33:
 	JB           next
 	JMP          done
 
-from34:
-	// store constant
-	VPBROADCASTD 8(AX), Y8
-	MOVL         4(AX), SI
-	SHLQ         $0x08, SI
-	ADDQ         DX, SI
-	VMOVDQU      Y0, (SI)
-	VMOVDQU      Y1, 32(SI)
-	VMOVDQU      Y2, 64(SI)
-	VMOVDQU      Y3, 96(SI)
-	VMOVDQU      Y4, 128(SI)
-	VMOVDQU      Y5, 160(SI)
-	VMOVDQU      Y6, 192(SI)
-	VMOVDQU      Y7, 224(SI)
-	ADDQ         $0x0c, AX
-	CMPQ         AX, CX
-	JB           next
-	JMP          done
-
 from35:
-	CMPL SI, $0x2a
-	JAE  from42
-	CMPL SI, $0x26
-	JAE  from38
-	CMPL SI, $0x24
-	JAE  from36
+	// store
+	MOVL    4(AX), SI
+	SHLQ    $0x08, SI
+	ADDQ    DX, SI
+	VMOVDQU Y0, (SI)
+	VMOVDQU Y1, 32(SI)
+	VMOVDQU Y2, 64(SI)
+	VMOVDQU Y3, 96(SI)
+	VMOVDQU Y4, 128(SI)
+	VMOVDQU Y5, 160(SI)
+	VMOVDQU Y6, 192(SI)
+	VMOVDQU Y7, 224(SI)
+	ADDQ    $0x0c, AX
+	CMPQ    AX, CX
+	JB      next
+	JMP     done
 
-	// load constant
+from36:
+	CMPL SI, $0x2b
+	JAE  from43
+	CMPL SI, $0x27
+	JAE  from39
+	CMPL SI, $0x25
+	JAE  from37
+
+	// load
 	VPBROADCASTD 8(AX), Y7
 	VMOVDQU      Y7, Y0
 	VMOVDQU      Y7, Y1
@@ -410,11 +445,11 @@ from35:
 	JB           next
 	JMP          done
 
-from36:
-	CMPL SI, $0x25
-	JAE  from37
+from37:
+	CMPL SI, $0x26
+	JAE  from38
 
-	// add constant
+	// add
 	VPBROADCASTD 8(AX), Y8
 	VPADDD       Y8, Y0, Y0
 	VPADDD       Y8, Y1, Y1
@@ -429,8 +464,8 @@ from36:
 	JB           next
 	JMP          done
 
-from37:
-	// mul constant
+from38:
+	// mul
 	VPBROADCASTD 8(AX), Y8
 	VPMULLD      Y8, Y0, Y0
 	VPMULLD      Y8, Y1, Y1
@@ -445,13 +480,13 @@ from37:
 	JB           next
 	JMP          done
 
-from38:
+from39:
+	CMPL SI, $0x29
+	JAE  from41
 	CMPL SI, $0x28
 	JAE  from40
-	CMPL SI, $0x27
-	JAE  from39
 
-	// and constant
+	// and
 	VPBROADCASTD 8(AX), Y8
 	VPAND        Y8, Y0, Y0
 	VPAND        Y8, Y1, Y1
@@ -466,8 +501,8 @@ from38:
 	JB           next
 	JMP          done
 
-from39:
-	// or constant
+from40:
+	// or
 	VPBROADCASTD 8(AX), Y8
 	VPOR         Y8, Y0, Y0
 	VPOR         Y8, Y1, Y1
@@ -482,11 +517,11 @@ from39:
 	JB           next
 	JMP          done
 
-from40:
-	CMPL SI, $0x29
-	JAE  from41
+from41:
+	CMPL SI, $0x2a
+	JAE  from42
 
-	// xor constant
+	// xor
 	VPBROADCASTD 8(AX), Y8
 	VPXOR        Y8, Y0, Y0
 	VPXOR        Y8, Y1, Y1
@@ -501,8 +536,8 @@ from40:
 	JB           next
 	JMP          done
 
-from41:
-	// min constant
+from42:
+	// min
 	VPBROADCASTD 8(AX), Y8
 	VPMINSD      Y8, Y0, Y0
 	VPMINSD      Y8, Y1, Y1
@@ -517,15 +552,15 @@ from41:
 	JB           next
 	JMP          done
 
-from42:
-	CMPL SI, $0x2e
-	JAE  from46
+from43:
+	CMPL SI, $0x2f
+	JAE  from47
+	CMPL SI, $0x2d
+	JAE  from45
 	CMPL SI, $0x2c
 	JAE  from44
-	CMPL SI, $0x2b
-	JAE  from43
 
-	// max constant
+	// max
 	VPBROADCASTD 8(AX), Y8
 	VPMAXSD      Y8, Y0, Y0
 	VPMAXSD      Y8, Y1, Y1
@@ -540,31 +575,23 @@ from42:
 	JB           next
 	JMP          done
 
-from43:
-	// less constant
+from44:
+	// less
 	VPBROADCASTD 8(AX), Y8
-	VMOVDQU      Y8, Y9
-	VPCMPGTD     Y0, Y9, Y0
+	VPCMPGTD     Y0, Y8, Y0
 	VPSRLD       $0x1f, Y0, Y0
-	VMOVDQU      Y8, Y9
-	VPCMPGTD     Y1, Y9, Y1
+	VPCMPGTD     Y1, Y8, Y1
 	VPSRLD       $0x1f, Y1, Y1
-	VMOVDQU      Y8, Y9
-	VPCMPGTD     Y2, Y9, Y2
+	VPCMPGTD     Y2, Y8, Y2
 	VPSRLD       $0x1f, Y2, Y2
-	VMOVDQU      Y8, Y9
-	VPCMPGTD     Y3, Y9, Y3
+	VPCMPGTD     Y3, Y8, Y3
 	VPSRLD       $0x1f, Y3, Y3
-	VMOVDQU      Y8, Y9
-	VPCMPGTD     Y4, Y9, Y4
+	VPCMPGTD     Y4, Y8, Y4
 	VPSRLD       $0x1f, Y4, Y4
-	VMOVDQU      Y8, Y9
-	VPCMPGTD     Y5, Y9, Y5
+	VPCMPGTD     Y5, Y8, Y5
 	VPSRLD       $0x1f, Y5, Y5
-	VMOVDQU      Y8, Y9
-	VPCMPGTD     Y6, Y9, Y6
+	VPCMPGTD     Y6, Y8, Y6
 	VPSRLD       $0x1f, Y6, Y6
-	VMOVDQU      Y8, Y8
 	VPCMPGTD     Y7, Y8, Y7
 	VPSRLD       $0x1f, Y7, Y7
 	ADDQ         $0x0c, AX
@@ -572,11 +599,11 @@ from43:
 	JB           next
 	JMP          done
 
-from44:
-	CMPL SI, $0x2d
-	JAE  from45
+from45:
+	CMPL SI, $0x2e
+	JAE  from46
 
-	// greater constant
+	// greater
 	VPBROADCASTD 8(AX), Y8
 	VPCMPGTD     Y8, Y0, Y0
 	VPSRLD       $0x1f, Y0, Y0
@@ -599,8 +626,8 @@ from44:
 	JB           next
 	JMP          done
 
-from45:
-	// equal constant
+from46:
+	// equal
 	VPBROADCASTD 8(AX), Y8
 	VPCMPEQD     Y8, Y0, Y0
 	VPSRLD       $0x1f, Y0, Y0
@@ -623,32 +650,39 @@ from45:
 	JB           next
 	JMP          done
 
-from46:
+from47:
+	CMPL SI, $0x31
+	JAE  from49
 	CMPL SI, $0x30
 	JAE  from48
-	CMPL SI, $0x2f
-	JAE  from47
 
-	// pick constant
-	VPBROADCASTD 8(AX), Y8
+	// pick
 	MOVL         4(AX), SI
 	SHLQ         $0x08, SI
 	ADDQ         DX, SI
+	VPBROADCASTD 8(AX), Y8
 	VPXOR        Y9, Y9, Y9
-	VPSUBD       (SI), Y9, Y10
-	VBLENDVPS    Y10, Y8, Y0, Y0
-	VPSUBD       32(SI), Y9, Y10
-	VBLENDVPS    Y10, Y8, Y1, Y1
-	VPSUBD       64(SI), Y9, Y10
-	VBLENDVPS    Y10, Y8, Y2, Y2
-	VPSUBD       96(SI), Y9, Y10
-	VBLENDVPS    Y10, Y8, Y3, Y3
-	VPSUBD       128(SI), Y9, Y10
-	VBLENDVPS    Y10, Y8, Y4, Y4
-	VPSUBD       160(SI), Y9, Y10
-	VBLENDVPS    Y10, Y8, Y5, Y5
-	VPSUBD       192(SI), Y9, Y10
-	VBLENDVPS    Y10, Y8, Y6, Y6
+	VPSUBD       (SI), Y9, Y9
+	VBLENDVPS    Y9, Y8, Y0, Y0
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       32(SI), Y9, Y9
+	VBLENDVPS    Y9, Y8, Y1, Y1
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       64(SI), Y9, Y9
+	VBLENDVPS    Y9, Y8, Y2, Y2
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       96(SI), Y9, Y9
+	VBLENDVPS    Y9, Y8, Y3, Y3
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       128(SI), Y9, Y9
+	VBLENDVPS    Y9, Y8, Y4, Y4
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       160(SI), Y9, Y9
+	VBLENDVPS    Y9, Y8, Y5, Y5
+	VPXOR        Y9, Y9, Y9
+	VPSUBD       192(SI), Y9, Y9
+	VBLENDVPS    Y9, Y8, Y6, Y6
+	VPXOR        Y9, Y9, Y9
 	VPSUBD       224(SI), Y9, Y9
 	VBLENDVPS    Y9, Y8, Y7, Y7
 	ADDQ         $0x0c, AX
@@ -656,8 +690,8 @@ from46:
 	JB           next
 	JMP          done
 
-from47:
-	// shr constant
+from48:
+	// shr
 	VPBROADCASTD 8(AX), Y8
 	VPSRAVD      Y8, Y0, Y0
 	VPSRAVD      Y8, Y1, Y1
@@ -672,43 +706,38 @@ from47:
 	JB           next
 	JMP          done
 
-from48:
-	CMPL SI, $0x31
-	JAE  from49
+from49:
+	CMPL SI, $0x32
+	JAE  from50
 
-	// extend constant
+	// extend
 	VPBROADCASTD 8(AX), Y8
-	MOVL         $0x00000020, SI
-	VMOVD        SI, X9
-	VPBROADCASTD X9, Y9
-	VPSUBD       Y8, Y9, Y9
-	VPSLLVD      Y9, Y0, Y0
-	VPSRAVD      Y9, Y0, Y0
-	VPSLLVD      Y9, Y1, Y1
-	VPSRAVD      Y9, Y1, Y1
-	VPSLLVD      Y9, Y2, Y2
-	VPSRAVD      Y9, Y2, Y2
-	VPSLLVD      Y9, Y3, Y3
-	VPSRAVD      Y9, Y3, Y3
-	VPSLLVD      Y9, Y4, Y4
-	VPSRAVD      Y9, Y4, Y4
-	VPSLLVD      Y9, Y5, Y5
-	VPSRAVD      Y9, Y5, Y5
-	VPSLLVD      Y9, Y6, Y6
-	VPSRAVD      Y9, Y6, Y6
-	VPSLLVD      Y9, Y7, Y7
-	VPSRAVD      Y9, Y7, Y7
+	VPSLLVD      Y8, Y0, Y0
+	VPSRAVD      Y8, Y0, Y0
+	VPSLLVD      Y8, Y1, Y1
+	VPSRAVD      Y8, Y1, Y1
+	VPSLLVD      Y8, Y2, Y2
+	VPSRAVD      Y8, Y2, Y2
+	VPSLLVD      Y8, Y3, Y3
+	VPSRAVD      Y8, Y3, Y3
+	VPSLLVD      Y8, Y4, Y4
+	VPSRAVD      Y8, Y4, Y4
+	VPSLLVD      Y8, Y5, Y5
+	VPSRAVD      Y8, Y5, Y5
+	VPSLLVD      Y8, Y6, Y6
+	VPSRAVD      Y8, Y6, Y6
+	VPSLLVD      Y8, Y7, Y7
+	VPSRAVD      Y8, Y7, Y7
 	ADDQ         $0x0c, AX
 	CMPQ         AX, CX
 	JB           next
 	JMP          done
 
-from49:
-	// lookup constant
-	VPBROADCASTD 8(AX), Y8
-	VPBROADCASTD 4(AX), Y8
+from50:
+	// lookup
 	MOVL         8(AX), SI
 	LEAQ         (BX)(SI*4), SI
+	VPBROADCASTD 4(AX), Y8
 	VPMINUD      Y8, Y0, Y14
 	VPCMPEQD     Y13, Y13, Y13
 	VPGATHERDD   Y13, (SI)(Y14*4), Y0
@@ -733,6 +762,1110 @@ from49:
 	VPMINUD      Y8, Y7, Y14
 	VPCMPEQD     Y13, Y13, Y13
 	VPGATHERDD   Y13, (SI)(Y14*4), Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+
+done:
+	VZEROUPPER
+	RET
+
+// func runWide(code *byte, n int, slots *int64, data *int64)
+// Requires: AVX, AVX2
+TEXT ·runWide(SB), NOSPLIT, $0-32
+	MOVQ   code+0(FP), AX
+	MOVQ   n+8(FP), CX
+	MOVQ   slots+16(FP), DX
+	MOVQ   data+24(FP), BX
+	IMUL3Q $0x0c, CX, CX
+	ADDQ   AX, CX
+	VPXOR  Y0, Y0, Y0
+	VPXOR  Y1, Y1, Y1
+	VPXOR  Y2, Y2, Y2
+	VPXOR  Y3, Y3, Y3
+	VPXOR  Y4, Y4, Y4
+	VPXOR  Y5, Y5, Y5
+	VPXOR  Y6, Y6, Y6
+	VPXOR  Y7, Y7, Y7
+
+next:
+	MOVBLZX (AX), SI
+	CMPL    SI, $0x20
+	JNE     other
+
+	// mulAddShort
+	MOVL         4(AX), SI
+	SHLQ         $0x09, SI
+	ADDQ         DX, SI
+	MOVL         8(AX), DI
+	VPBROADCASTQ (BX)(DI*8), Y8
+	VPMULDQ      (SI), Y8, Y9
+	VPADDQ       Y9, Y0, Y0
+	VPMULDQ      32(SI), Y8, Y9
+	VPADDQ       Y9, Y1, Y1
+	VPMULDQ      64(SI), Y8, Y9
+	VPADDQ       Y9, Y2, Y2
+	VPMULDQ      96(SI), Y8, Y9
+	VPADDQ       Y9, Y3, Y3
+	VPMULDQ      128(SI), Y8, Y9
+	VPADDQ       Y9, Y4, Y4
+	VPMULDQ      160(SI), Y8, Y9
+	VPADDQ       Y9, Y5, Y5
+	VPMULDQ      192(SI), Y8, Y9
+	VPADDQ       Y9, Y6, Y6
+	VPMULDQ      224(SI), Y8, Y8
+	VPADDQ       Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+other:
+	CMPL SI, $0x24
+	JAE  from36
+	CMPL SI, $0x0b
+	JAE  from11
+	CMPL SI, $0x07
+	JAE  from7
+	CMPL SI, $0x05
+	JAE  from5
+
+	// load
+	MOVL    8(AX), SI
+	SHLQ    $0x09, SI
+	ADDQ    DX, SI
+	VMOVDQU (SI), Y0
+	VMOVDQU 32(SI), Y1
+	VMOVDQU 64(SI), Y2
+	VMOVDQU 96(SI), Y3
+	VMOVDQU 128(SI), Y4
+	VMOVDQU 160(SI), Y5
+	VMOVDQU 192(SI), Y6
+	VMOVDQU 224(SI), Y7
+	ADDQ    $0x0c, AX
+	CMPQ    AX, CX
+	JB      next
+	JMP     done
+
+from5:
+	CMPL SI, $0x06
+	JAE  from6
+
+	// add
+	MOVL   8(AX), SI
+	SHLQ   $0x09, SI
+	ADDQ   DX, SI
+	VPADDQ (SI), Y0, Y0
+	VPADDQ 32(SI), Y1, Y1
+	VPADDQ 64(SI), Y2, Y2
+	VPADDQ 96(SI), Y3, Y3
+	VPADDQ 128(SI), Y4, Y4
+	VPADDQ 160(SI), Y5, Y5
+	VPADDQ 192(SI), Y6, Y6
+	VPADDQ 224(SI), Y7, Y7
+	ADDQ   $0x0c, AX
+	CMPQ   AX, CX
+	JB     next
+	JMP    done
+
+from6:
+	// mul
+	MOVL     8(AX), SI
+	SHLQ     $0x09, SI
+	ADDQ     DX, SI
+	VMOVDQU  (SI), Y8
+	VPSHUFD  $0xb1, Y8, Y9
+	VPMULLD  Y0, Y9, Y9
+	VPSHUFD  $0xb1, Y9, Y10
+	VPADDD   Y10, Y9, Y9
+	VPSLLQ   $0x20, Y9, Y9
+	VPMULUDQ Y8, Y0, Y0
+	VPADDQ   Y9, Y0, Y0
+	VMOVDQU  32(SI), Y8
+	VPSHUFD  $0xb1, Y8, Y9
+	VPMULLD  Y1, Y9, Y9
+	VPSHUFD  $0xb1, Y9, Y10
+	VPADDD   Y10, Y9, Y9
+	VPSLLQ   $0x20, Y9, Y9
+	VPMULUDQ Y8, Y1, Y1
+	VPADDQ   Y9, Y1, Y1
+	VMOVDQU  64(SI), Y8
+	VPSHUFD  $0xb1, Y8, Y9
+	VPMULLD  Y2, Y9, Y9
+	VPSHUFD  $0xb1, Y9, Y10
+	VPADDD   Y10, Y9, Y9
+	VPSLLQ   $0x20, Y9, Y9
+	VPMULUDQ Y8, Y2, Y2
+	VPADDQ   Y9, Y2, Y2
+	VMOVDQU  96(SI), Y8
+	VPSHUFD  $0xb1, Y8, Y9
+	VPMULLD  Y3, Y9, Y9
+	VPSHUFD  $0xb1, Y9, Y10
+	VPADDD   Y10, Y9, Y9
+	VPSLLQ   $0x20, Y9, Y9
+	VPMULUDQ Y8, Y3, Y3
+	VPADDQ   Y9, Y3, Y3
+	VMOVDQU  128(SI), Y8
+	VPSHUFD  $0xb1, Y8, Y9
+	VPMULLD  Y4, Y9, Y9
+	VPSHUFD  $0xb1, Y9, Y10
+	VPADDD   Y10, Y9, Y9
+	VPSLLQ   $0x20, Y9, Y9
+	VPMULUDQ Y8, Y4, Y4
+	VPADDQ   Y9, Y4, Y4
+	VMOVDQU  160(SI), Y8
+	VPSHUFD  $0xb1, Y8, Y9
+	VPMULLD  Y5, Y9, Y9
+	VPSHUFD  $0xb1, Y9, Y10
+	VPADDD   Y10, Y9, Y9
+	VPSLLQ   $0x20, Y9, Y9
+	VPMULUDQ Y8, Y5, Y5
+	VPADDQ   Y9, Y5, Y5
+	VMOVDQU  192(SI), Y8
+	VPSHUFD  $0xb1, Y8, Y9
+	VPMULLD  Y6, Y9, Y9
+	VPSHUFD  $0xb1, Y9, Y10
+	VPADDD   Y10, Y9, Y9
+	VPSLLQ   $0x20, Y9, Y9
+	VPMULUDQ Y8, Y6, Y6
+	VPADDQ   Y9, Y6, Y6
+	VMOVDQU  224(SI), Y8
+	VPSHUFD  $0xb1, Y8, Y9
+	VPMULLD  Y7, Y9, Y9
+	VPSHUFD  $0xb1, Y9, Y10
+	VPADDD   Y10, Y9, Y9
+	VPSLLQ   $0x20, Y9, Y9
+	VPMULUDQ Y8, Y7, Y7
+	VPADDQ   Y9, Y7, Y7
+	ADDQ     $0x0c, AX
+	CMPQ     AX, CX
+	JB       next
+	JMP      done
+
+from7:
+	CMPL SI, $0x09
+	JAE  from9
+	CMPL SI, $0x08
+	JAE  from8
+
+	// and
+	MOVL  8(AX), SI
+	SHLQ  $0x09, SI
+	ADDQ  DX, SI
+	VPAND (SI), Y0, Y0
+	VPAND 32(SI), Y1, Y1
+	VPAND 64(SI), Y2, Y2
+	VPAND 96(SI), Y3, Y3
+	VPAND 128(SI), Y4, Y4
+	VPAND 160(SI), Y5, Y5
+	VPAND 192(SI), Y6, Y6
+	VPAND 224(SI), Y7, Y7
+	ADDQ  $0x0c, AX
+	CMPQ  AX, CX
+	JB    next
+	JMP   done
+
+from8:
+	// or
+	MOVL 8(AX), SI
+	SHLQ $0x09, SI
+	ADDQ DX, SI
+	VPOR (SI), Y0, Y0
+	VPOR 32(SI), Y1, Y1
+	VPOR 64(SI), Y2, Y2
+	VPOR 96(SI), Y3, Y3
+	VPOR 128(SI), Y4, Y4
+	VPOR 160(SI), Y5, Y5
+	VPOR 192(SI), Y6, Y6
+	VPOR 224(SI), Y7, Y7
+	ADDQ $0x0c, AX
+	CMPQ AX, CX
+	JB   next
+	JMP  done
+
+from9:
+	CMPL SI, $0x0a
+	JAE  from10
+
+	// xor
+	MOVL  8(AX), SI
+	SHLQ  $0x09, SI
+	ADDQ  DX, SI
+	VPXOR (SI), Y0, Y0
+	VPXOR 32(SI), Y1, Y1
+	VPXOR 64(SI), Y2, Y2
+	VPXOR 96(SI), Y3, Y3
+	VPXOR 128(SI), Y4, Y4
+	VPXOR 160(SI), Y5, Y5
+	VPXOR 192(SI), Y6, Y6
+	VPXOR 224(SI), Y7, Y7
+	ADDQ  $0x0c, AX
+	CMPQ  AX, CX
+	JB    next
+	JMP   done
+
+from10:
+	// min
+	MOVL      8(AX), SI
+	SHLQ      $0x09, SI
+	ADDQ      DX, SI
+	VPCMPGTQ  (SI), Y0, Y8
+	VBLENDVPD Y8, (SI), Y0, Y0
+	VPCMPGTQ  32(SI), Y1, Y8
+	VBLENDVPD Y8, 32(SI), Y1, Y1
+	VPCMPGTQ  64(SI), Y2, Y8
+	VBLENDVPD Y8, 64(SI), Y2, Y2
+	VPCMPGTQ  96(SI), Y3, Y8
+	VBLENDVPD Y8, 96(SI), Y3, Y3
+	VPCMPGTQ  128(SI), Y4, Y8
+	VBLENDVPD Y8, 128(SI), Y4, Y4
+	VPCMPGTQ  160(SI), Y5, Y8
+	VBLENDVPD Y8, 160(SI), Y5, Y5
+	VPCMPGTQ  192(SI), Y6, Y8
+	VBLENDVPD Y8, 192(SI), Y6, Y6
+	VPCMPGTQ  224(SI), Y7, Y8
+	VBLENDVPD Y8, 224(SI), Y7, Y7
+	ADDQ      $0x0c, AX
+	CMPQ      AX, CX
+	JB        next
+	JMP       done
+
+from11:
+	CMPL SI, $0x0f
+	JAE  from15
+	CMPL SI, $0x0d
+	JAE  from13
+	CMPL SI, $0x0c
+	JAE  from12
+
+	// max
+	MOVL      8(AX), SI
+	SHLQ      $0x09, SI
+	ADDQ      DX, SI
+	VMOVDQU   (SI), Y8
+	VPCMPGTQ  Y0, Y8, Y9
+	VBLENDVPD Y9, Y8, Y0, Y0
+	VMOVDQU   32(SI), Y8
+	VPCMPGTQ  Y1, Y8, Y9
+	VBLENDVPD Y9, Y8, Y1, Y1
+	VMOVDQU   64(SI), Y8
+	VPCMPGTQ  Y2, Y8, Y9
+	VBLENDVPD Y9, Y8, Y2, Y2
+	VMOVDQU   96(SI), Y8
+	VPCMPGTQ  Y3, Y8, Y9
+	VBLENDVPD Y9, Y8, Y3, Y3
+	VMOVDQU   128(SI), Y8
+	VPCMPGTQ  Y4, Y8, Y9
+	VBLENDVPD Y9, Y8, Y4, Y4
+	VMOVDQU   160(SI), Y8
+	VPCMPGTQ  Y5, Y8, Y9
+	VBLENDVPD Y9, Y8, Y5, Y5
+	VMOVDQU   192(SI), Y8
+	VPCMPGTQ  Y6, Y8, Y9
+	VBLENDVPD Y9, Y8, Y6, Y6
+	VMOVDQU   224(SI), Y8
+	VPCMPGTQ  Y7, Y8, Y9
+	VBLENDVPD Y9, Y8, Y7, Y7
+	ADDQ      $0x0c, AX
+	CMPQ      AX, CX
+	JB        next
+	JMP       done
+
+from12:
+	// less
+	MOVL     8(AX), SI
+	SHLQ     $0x09, SI
+	ADDQ     DX, SI
+	VMOVDQU  (SI), Y8
+	VPCMPGTQ Y0, Y8, Y0
+	VPSRLQ   $0x3f, Y0, Y0
+	VMOVDQU  32(SI), Y8
+	VPCMPGTQ Y1, Y8, Y1
+	VPSRLQ   $0x3f, Y1, Y1
+	VMOVDQU  64(SI), Y8
+	VPCMPGTQ Y2, Y8, Y2
+	VPSRLQ   $0x3f, Y2, Y2
+	VMOVDQU  96(SI), Y8
+	VPCMPGTQ Y3, Y8, Y3
+	VPSRLQ   $0x3f, Y3, Y3
+	VMOVDQU  128(SI), Y8
+	VPCMPGTQ Y4, Y8, Y4
+	VPSRLQ   $0x3f, Y4, Y4
+	VMOVDQU  160(SI), Y8
+	VPCMPGTQ Y5, Y8, Y5
+	VPSRLQ   $0x3f, Y5, Y5
+	VMOVDQU  192(SI), Y8
+	VPCMPGTQ Y6, Y8, Y6
+	VPSRLQ   $0x3f, Y6, Y6
+	VMOVDQU  224(SI), Y8
+	VPCMPGTQ Y7, Y8, Y7
+	VPSRLQ   $0x3f, Y7, Y7
+	ADDQ     $0x0c, AX
+	CMPQ     AX, CX
+	JB       next
+	JMP      done
+
+from13:
+	CMPL SI, $0x0e
+	JAE  from14
+
+	// greater
+	MOVL     8(AX), SI
+	SHLQ     $0x09, SI
+	ADDQ     DX, SI
+	VPCMPGTQ (SI), Y0, Y0
+	VPSRLQ   $0x3f, Y0, Y0
+	VPCMPGTQ 32(SI), Y1, Y1
+	VPSRLQ   $0x3f, Y1, Y1
+	VPCMPGTQ 64(SI), Y2, Y2
+	VPSRLQ   $0x3f, Y2, Y2
+	VPCMPGTQ 96(SI), Y3, Y3
+	VPSRLQ   $0x3f, Y3, Y3
+	VPCMPGTQ 128(SI), Y4, Y4
+	VPSRLQ   $0x3f, Y4, Y4
+	VPCMPGTQ 160(SI), Y5, Y5
+	VPSRLQ   $0x3f, Y5, Y5
+	VPCMPGTQ 192(SI), Y6, Y6
+	VPSRLQ   $0x3f, Y6, Y6
+	VPCMPGTQ 224(SI), Y7, Y7
+	VPSRLQ   $0x3f, Y7, Y7
+	ADDQ     $0x0c, AX
+	CMPQ     AX, CX
+	JB       next
+	JMP      done
+
+from14:
+	// equal
+	MOVL     8(AX), SI
+	SHLQ     $0x09, SI
+	ADDQ     DX, SI
+	VPCMPEQQ (SI), Y0, Y0
+	VPSRLQ   $0x3f, Y0, Y0
+	VPCMPEQQ 32(SI), Y1, Y1
+	VPSRLQ   $0x3f, Y1, Y1
+	VPCMPEQQ 64(SI), Y2, Y2
+	VPSRLQ   $0x3f, Y2, Y2
+	VPCMPEQQ 96(SI), Y3, Y3
+	VPSRLQ   $0x3f, Y3, Y3
+	VPCMPEQQ 128(SI), Y4, Y4
+	VPSRLQ   $0x3f, Y4, Y4
+	VPCMPEQQ 160(SI), Y5, Y5
+	VPSRLQ   $0x3f, Y5, Y5
+	VPCMPEQQ 192(SI), Y6, Y6
+	VPSRLQ   $0x3f, Y6, Y6
+	VPCMPEQQ 224(SI), Y7, Y7
+	VPSRLQ   $0x3f, Y7, Y7
+	ADDQ     $0x0c, AX
+	CMPQ     AX, CX
+	JB       next
+	JMP      done
+
+from15:
+	CMPL SI, $0x22
+	JAE  from34
+	CMPL SI, $0x21
+	JAE  from33
+
+	// pick
+	MOVL      4(AX), SI
+	SHLQ      $0x09, SI
+	ADDQ      DX, SI
+	MOVL      8(AX), DI
+	SHLQ      $0x09, DI
+	ADDQ      DX, DI
+	VPXOR     Y8, Y8, Y8
+	VPSUBQ    (SI), Y8, Y8
+	VBLENDVPD Y8, (DI), Y0, Y0
+	VPXOR     Y8, Y8, Y8
+	VPSUBQ    32(SI), Y8, Y8
+	VBLENDVPD Y8, 32(DI), Y1, Y1
+	VPXOR     Y8, Y8, Y8
+	VPSUBQ    64(SI), Y8, Y8
+	VBLENDVPD Y8, 64(DI), Y2, Y2
+	VPXOR     Y8, Y8, Y8
+	VPSUBQ    96(SI), Y8, Y8
+	VBLENDVPD Y8, 96(DI), Y3, Y3
+	VPXOR     Y8, Y8, Y8
+	VPSUBQ    128(SI), Y8, Y8
+	VBLENDVPD Y8, 128(DI), Y4, Y4
+	VPXOR     Y8, Y8, Y8
+	VPSUBQ    160(SI), Y8, Y8
+	VBLENDVPD Y8, 160(DI), Y5, Y5
+	VPXOR     Y8, Y8, Y8
+	VPSUBQ    192(SI), Y8, Y8
+	VBLENDVPD Y8, 192(DI), Y6, Y6
+	VPXOR     Y8, Y8, Y8
+	VPSUBQ    224(SI), Y8, Y8
+	VBLENDVPD Y8, 224(DI), Y7, Y7
+	ADDQ      $0x0c, AX
+	CMPQ      AX, CX
+	JB        next
+	JMP       done
+
+from33:
+	// mulAdd
+	MOVL         4(AX), SI
+	SHLQ         $0x09, SI
+	ADDQ         DX, SI
+	MOVL         8(AX), DI
+	VPBROADCASTQ (BX)(DI*8), Y8
+	VMOVDQU      (SI), Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULLD      Y8, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSLLQ       $0x20, Y10, Y10
+	VPMULUDQ     Y9, Y8, Y9
+	VPADDQ       Y10, Y9, Y9
+	VPADDQ       Y9, Y0, Y0
+	VMOVDQU      32(SI), Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULLD      Y8, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSLLQ       $0x20, Y10, Y10
+	VPMULUDQ     Y9, Y8, Y9
+	VPADDQ       Y10, Y9, Y9
+	VPADDQ       Y9, Y1, Y1
+	VMOVDQU      64(SI), Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULLD      Y8, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSLLQ       $0x20, Y10, Y10
+	VPMULUDQ     Y9, Y8, Y9
+	VPADDQ       Y10, Y9, Y9
+	VPADDQ       Y9, Y2, Y2
+	VMOVDQU      96(SI), Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULLD      Y8, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSLLQ       $0x20, Y10, Y10
+	VPMULUDQ     Y9, Y8, Y9
+	VPADDQ       Y10, Y9, Y9
+	VPADDQ       Y9, Y3, Y3
+	VMOVDQU      128(SI), Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULLD      Y8, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSLLQ       $0x20, Y10, Y10
+	VPMULUDQ     Y9, Y8, Y9
+	VPADDQ       Y10, Y9, Y9
+	VPADDQ       Y9, Y4, Y4
+	VMOVDQU      160(SI), Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULLD      Y8, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSLLQ       $0x20, Y10, Y10
+	VPMULUDQ     Y9, Y8, Y9
+	VPADDQ       Y10, Y9, Y9
+	VPADDQ       Y9, Y5, Y5
+	VMOVDQU      192(SI), Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULLD      Y8, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSLLQ       $0x20, Y10, Y10
+	VPMULUDQ     Y9, Y8, Y9
+	VPADDQ       Y10, Y9, Y9
+	VPADDQ       Y9, Y6, Y6
+	VMOVDQU      224(SI), Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPMULLD      Y8, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPADDD       Y11, Y10, Y10
+	VPSLLQ       $0x20, Y10, Y10
+	VPMULUDQ     Y9, Y8, Y8
+	VPADDQ       Y10, Y8, Y8
+	VPADDQ       Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from34:
+	CMPL SI, $0x23
+	JAE  from35
+
+	// loadMul
+	MOVL         4(AX), SI
+	SHLQ         $0x09, SI
+	ADDQ         DX, SI
+	MOVL         8(AX), DI
+	VPBROADCASTQ (BX)(DI*8), Y7
+	VMOVDQU      (SI), Y0
+	VPSHUFD      $0xb1, Y0, Y1
+	VPMULLD      Y7, Y1, Y1
+	VPSHUFD      $0xb1, Y1, Y2
+	VPADDD       Y2, Y1, Y1
+	VPSLLQ       $0x20, Y1, Y1
+	VPMULUDQ     Y0, Y7, Y0
+	VPADDQ       Y1, Y0, Y0
+	VMOVDQU      32(SI), Y1
+	VPSHUFD      $0xb1, Y1, Y2
+	VPMULLD      Y7, Y2, Y2
+	VPSHUFD      $0xb1, Y2, Y3
+	VPADDD       Y3, Y2, Y2
+	VPSLLQ       $0x20, Y2, Y2
+	VPMULUDQ     Y1, Y7, Y1
+	VPADDQ       Y2, Y1, Y1
+	VMOVDQU      64(SI), Y2
+	VPSHUFD      $0xb1, Y2, Y3
+	VPMULLD      Y7, Y3, Y3
+	VPSHUFD      $0xb1, Y3, Y4
+	VPADDD       Y4, Y3, Y3
+	VPSLLQ       $0x20, Y3, Y3
+	VPMULUDQ     Y2, Y7, Y2
+	VPADDQ       Y3, Y2, Y2
+	VMOVDQU      96(SI), Y3
+	VPSHUFD      $0xb1, Y3, Y4
+	VPMULLD      Y7, Y4, Y4
+	VPSHUFD      $0xb1, Y4, Y5
+	VPADDD       Y5, Y4, Y4
+	VPSLLQ       $0x20, Y4, Y4
+	VPMULUDQ     Y3, Y7, Y3
+	VPADDQ       Y4, Y3, Y3
+	VMOVDQU      128(SI), Y4
+	VPSHUFD      $0xb1, Y4, Y5
+	VPMULLD      Y7, Y5, Y5
+	VPSHUFD      $0xb1, Y5, Y6
+	VPADDD       Y6, Y5, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     Y4, Y7, Y4
+	VPADDQ       Y5, Y4, Y4
+	VMOVDQU      160(SI), Y5
+	VPSHUFD      $0xb1, Y5, Y6
+	VPMULLD      Y7, Y6, Y6
+	VPSHUFD      $0xb1, Y6, Y8
+	VPADDD       Y8, Y6, Y6
+	VPSLLQ       $0x20, Y6, Y6
+	VPMULUDQ     Y5, Y7, Y5
+	VPADDQ       Y6, Y5, Y5
+	VMOVDQU      192(SI), Y6
+	VPSHUFD      $0xb1, Y6, Y8
+	VPMULLD      Y7, Y8, Y8
+	VPSHUFD      $0xb1, Y8, Y9
+	VPADDD       Y9, Y8, Y8
+	VPSLLQ       $0x20, Y8, Y8
+	VPMULUDQ     Y6, Y7, Y6
+	VPADDQ       Y8, Y6, Y6
+	VMOVDQU      224(SI), Y9
+	VPSHUFD      $0xb1, Y9, Y8
+	VPMULLD      Y7, Y8, Y8
+	VPSHUFD      $0xb1, Y8, Y10
+	VPADDD       Y10, Y8, Y8
+	VPSLLQ       $0x20, Y8, Y8
+	VPMULUDQ     Y9, Y7, Y7
+	VPADDQ       Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from35:
+	// store
+	MOVL    4(AX), SI
+	SHLQ    $0x09, SI
+	ADDQ    DX, SI
+	VMOVDQU Y0, (SI)
+	VMOVDQU Y1, 32(SI)
+	VMOVDQU Y2, 64(SI)
+	VMOVDQU Y3, 96(SI)
+	VMOVDQU Y4, 128(SI)
+	VMOVDQU Y5, 160(SI)
+	VMOVDQU Y6, 192(SI)
+	VMOVDQU Y7, 224(SI)
+	ADDQ    $0x0c, AX
+	CMPQ    AX, CX
+	JB      next
+	JMP     done
+
+from36:
+	CMPL SI, $0x2b
+	JAE  from43
+	CMPL SI, $0x27
+	JAE  from39
+	CMPL SI, $0x25
+	JAE  from37
+
+	// load
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y7
+	VMOVDQU      Y7, Y0
+	VMOVDQU      Y7, Y1
+	VMOVDQU      Y7, Y2
+	VMOVDQU      Y7, Y3
+	VMOVDQU      Y7, Y4
+	VMOVDQU      Y7, Y5
+	VMOVDQU      Y7, Y6
+	VMOVDQU      Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from37:
+	CMPL SI, $0x26
+	JAE  from38
+
+	// add
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPADDQ       Y8, Y0, Y0
+	VPADDQ       Y8, Y1, Y1
+	VPADDQ       Y8, Y2, Y2
+	VPADDQ       Y8, Y3, Y3
+	VPADDQ       Y8, Y4, Y4
+	VPADDQ       Y8, Y5, Y5
+	VPADDQ       Y8, Y6, Y6
+	VPADDQ       Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from38:
+	// mul
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPSHUFD      $0xb1, Y8, Y9
+	VPMULLD      Y0, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSLLQ       $0x20, Y9, Y9
+	VPMULUDQ     Y8, Y0, Y0
+	VPADDQ       Y9, Y0, Y0
+	VPSHUFD      $0xb1, Y8, Y9
+	VPMULLD      Y1, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSLLQ       $0x20, Y9, Y9
+	VPMULUDQ     Y8, Y1, Y1
+	VPADDQ       Y9, Y1, Y1
+	VPSHUFD      $0xb1, Y8, Y9
+	VPMULLD      Y2, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSLLQ       $0x20, Y9, Y9
+	VPMULUDQ     Y8, Y2, Y2
+	VPADDQ       Y9, Y2, Y2
+	VPSHUFD      $0xb1, Y8, Y9
+	VPMULLD      Y3, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSLLQ       $0x20, Y9, Y9
+	VPMULUDQ     Y8, Y3, Y3
+	VPADDQ       Y9, Y3, Y3
+	VPSHUFD      $0xb1, Y8, Y9
+	VPMULLD      Y4, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSLLQ       $0x20, Y9, Y9
+	VPMULUDQ     Y8, Y4, Y4
+	VPADDQ       Y9, Y4, Y4
+	VPSHUFD      $0xb1, Y8, Y9
+	VPMULLD      Y5, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSLLQ       $0x20, Y9, Y9
+	VPMULUDQ     Y8, Y5, Y5
+	VPADDQ       Y9, Y5, Y5
+	VPSHUFD      $0xb1, Y8, Y9
+	VPMULLD      Y6, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSLLQ       $0x20, Y9, Y9
+	VPMULUDQ     Y8, Y6, Y6
+	VPADDQ       Y9, Y6, Y6
+	VPSHUFD      $0xb1, Y8, Y9
+	VPMULLD      Y7, Y9, Y9
+	VPSHUFD      $0xb1, Y9, Y10
+	VPADDD       Y10, Y9, Y9
+	VPSLLQ       $0x20, Y9, Y9
+	VPMULUDQ     Y8, Y7, Y7
+	VPADDQ       Y9, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from39:
+	CMPL SI, $0x29
+	JAE  from41
+	CMPL SI, $0x28
+	JAE  from40
+
+	// and
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPAND        Y8, Y0, Y0
+	VPAND        Y8, Y1, Y1
+	VPAND        Y8, Y2, Y2
+	VPAND        Y8, Y3, Y3
+	VPAND        Y8, Y4, Y4
+	VPAND        Y8, Y5, Y5
+	VPAND        Y8, Y6, Y6
+	VPAND        Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from40:
+	// or
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPOR         Y8, Y0, Y0
+	VPOR         Y8, Y1, Y1
+	VPOR         Y8, Y2, Y2
+	VPOR         Y8, Y3, Y3
+	VPOR         Y8, Y4, Y4
+	VPOR         Y8, Y5, Y5
+	VPOR         Y8, Y6, Y6
+	VPOR         Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from41:
+	CMPL SI, $0x2a
+	JAE  from42
+
+	// xor
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPXOR        Y8, Y0, Y0
+	VPXOR        Y8, Y1, Y1
+	VPXOR        Y8, Y2, Y2
+	VPXOR        Y8, Y3, Y3
+	VPXOR        Y8, Y4, Y4
+	VPXOR        Y8, Y5, Y5
+	VPXOR        Y8, Y6, Y6
+	VPXOR        Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from42:
+	// min
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPCMPGTQ     Y8, Y0, Y9
+	VBLENDVPD    Y9, Y8, Y0, Y0
+	VPCMPGTQ     Y8, Y1, Y9
+	VBLENDVPD    Y9, Y8, Y1, Y1
+	VPCMPGTQ     Y8, Y2, Y9
+	VBLENDVPD    Y9, Y8, Y2, Y2
+	VPCMPGTQ     Y8, Y3, Y9
+	VBLENDVPD    Y9, Y8, Y3, Y3
+	VPCMPGTQ     Y8, Y4, Y9
+	VBLENDVPD    Y9, Y8, Y4, Y4
+	VPCMPGTQ     Y8, Y5, Y9
+	VBLENDVPD    Y9, Y8, Y5, Y5
+	VPCMPGTQ     Y8, Y6, Y9
+	VBLENDVPD    Y9, Y8, Y6, Y6
+	VPCMPGTQ     Y8, Y7, Y9
+	VBLENDVPD    Y9, Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from43:
+	CMPL SI, $0x2f
+	JAE  from47
+	CMPL SI, $0x2d
+	JAE  from45
+	CMPL SI, $0x2c
+	JAE  from44
+
+	// max
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPCMPGTQ     Y0, Y8, Y9
+	VBLENDVPD    Y9, Y8, Y0, Y0
+	VPCMPGTQ     Y1, Y8, Y9
+	VBLENDVPD    Y9, Y8, Y1, Y1
+	VPCMPGTQ     Y2, Y8, Y9
+	VBLENDVPD    Y9, Y8, Y2, Y2
+	VPCMPGTQ     Y3, Y8, Y9
+	VBLENDVPD    Y9, Y8, Y3, Y3
+	VPCMPGTQ     Y4, Y8, Y9
+	VBLENDVPD    Y9, Y8, Y4, Y4
+	VPCMPGTQ     Y5, Y8, Y9
+	VBLENDVPD    Y9, Y8, Y5, Y5
+	VPCMPGTQ     Y6, Y8, Y9
+	VBLENDVPD    Y9, Y8, Y6, Y6
+	VPCMPGTQ     Y7, Y8, Y9
+	VBLENDVPD    Y9, Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from44:
+	// less
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPCMPGTQ     Y0, Y8, Y0
+	VPSRLQ       $0x3f, Y0, Y0
+	VPCMPGTQ     Y1, Y8, Y1
+	VPSRLQ       $0x3f, Y1, Y1
+	VPCMPGTQ     Y2, Y8, Y2
+	VPSRLQ       $0x3f, Y2, Y2
+	VPCMPGTQ     Y3, Y8, Y3
+	VPSRLQ       $0x3f, Y3, Y3
+	VPCMPGTQ     Y4, Y8, Y4
+	VPSRLQ       $0x3f, Y4, Y4
+	VPCMPGTQ     Y5, Y8, Y5
+	VPSRLQ       $0x3f, Y5, Y5
+	VPCMPGTQ     Y6, Y8, Y6
+	VPSRLQ       $0x3f, Y6, Y6
+	VPCMPGTQ     Y7, Y8, Y7
+	VPSRLQ       $0x3f, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from45:
+	CMPL SI, $0x2e
+	JAE  from46
+
+	// greater
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPCMPGTQ     Y8, Y0, Y0
+	VPSRLQ       $0x3f, Y0, Y0
+	VPCMPGTQ     Y8, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y1
+	VPCMPGTQ     Y8, Y2, Y2
+	VPSRLQ       $0x3f, Y2, Y2
+	VPCMPGTQ     Y8, Y3, Y3
+	VPSRLQ       $0x3f, Y3, Y3
+	VPCMPGTQ     Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y4, Y4
+	VPCMPGTQ     Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y5, Y5
+	VPCMPGTQ     Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y6, Y6
+	VPCMPGTQ     Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from46:
+	// equal
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPCMPEQQ     Y8, Y0, Y0
+	VPSRLQ       $0x3f, Y0, Y0
+	VPCMPEQQ     Y8, Y1, Y1
+	VPSRLQ       $0x3f, Y1, Y1
+	VPCMPEQQ     Y8, Y2, Y2
+	VPSRLQ       $0x3f, Y2, Y2
+	VPCMPEQQ     Y8, Y3, Y3
+	VPSRLQ       $0x3f, Y3, Y3
+	VPCMPEQQ     Y8, Y4, Y4
+	VPSRLQ       $0x3f, Y4, Y4
+	VPCMPEQQ     Y8, Y5, Y5
+	VPSRLQ       $0x3f, Y5, Y5
+	VPCMPEQQ     Y8, Y6, Y6
+	VPSRLQ       $0x3f, Y6, Y6
+	VPCMPEQQ     Y8, Y7, Y7
+	VPSRLQ       $0x3f, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from47:
+	CMPL SI, $0x31
+	JAE  from49
+	CMPL SI, $0x30
+	JAE  from48
+
+	// pick
+	MOVL         4(AX), SI
+	SHLQ         $0x09, SI
+	ADDQ         DX, SI
+	MOVL         8(AX), DI
+	VPBROADCASTQ (BX)(DI*8), Y8
+	VPXOR        Y9, Y9, Y9
+	VPSUBQ       (SI), Y9, Y9
+	VBLENDVPD    Y9, Y8, Y0, Y0
+	VPXOR        Y9, Y9, Y9
+	VPSUBQ       32(SI), Y9, Y9
+	VBLENDVPD    Y9, Y8, Y1, Y1
+	VPXOR        Y9, Y9, Y9
+	VPSUBQ       64(SI), Y9, Y9
+	VBLENDVPD    Y9, Y8, Y2, Y2
+	VPXOR        Y9, Y9, Y9
+	VPSUBQ       96(SI), Y9, Y9
+	VBLENDVPD    Y9, Y8, Y3, Y3
+	VPXOR        Y9, Y9, Y9
+	VPSUBQ       128(SI), Y9, Y9
+	VBLENDVPD    Y9, Y8, Y4, Y4
+	VPXOR        Y9, Y9, Y9
+	VPSUBQ       160(SI), Y9, Y9
+	VBLENDVPD    Y9, Y8, Y5, Y5
+	VPXOR        Y9, Y9, Y9
+	VPSUBQ       192(SI), Y9, Y9
+	VBLENDVPD    Y9, Y8, Y6, Y6
+	VPXOR        Y9, Y9, Y9
+	VPSUBQ       224(SI), Y9, Y9
+	VBLENDVPD    Y9, Y8, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from48:
+	// shr
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y0, Y9, Y9
+	VPXOR        Y9, Y0, Y0
+	VPSRLVQ      Y8, Y0, Y0
+	VPXOR        Y9, Y0, Y0
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y1, Y9, Y9
+	VPXOR        Y9, Y1, Y1
+	VPSRLVQ      Y8, Y1, Y1
+	VPXOR        Y9, Y1, Y1
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y2, Y9, Y9
+	VPXOR        Y9, Y2, Y2
+	VPSRLVQ      Y8, Y2, Y2
+	VPXOR        Y9, Y2, Y2
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y3, Y9, Y9
+	VPXOR        Y9, Y3, Y3
+	VPSRLVQ      Y8, Y3, Y3
+	VPXOR        Y9, Y3, Y3
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y4, Y9, Y9
+	VPXOR        Y9, Y4, Y4
+	VPSRLVQ      Y8, Y4, Y4
+	VPXOR        Y9, Y4, Y4
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y5, Y9, Y9
+	VPXOR        Y9, Y5, Y5
+	VPSRLVQ      Y8, Y5, Y5
+	VPXOR        Y9, Y5, Y5
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y6, Y9, Y9
+	VPXOR        Y9, Y6, Y6
+	VPSRLVQ      Y8, Y6, Y6
+	VPXOR        Y9, Y6, Y6
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y7, Y9, Y9
+	VPXOR        Y9, Y7, Y7
+	VPSRLVQ      Y8, Y7, Y7
+	VPXOR        Y9, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from49:
+	CMPL SI, $0x32
+	JAE  from50
+
+	// extend
+	MOVL         8(AX), SI
+	VPBROADCASTQ (BX)(SI*8), Y8
+	VPSLLVQ      Y8, Y0, Y0
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y0, Y9, Y9
+	VPXOR        Y9, Y0, Y0
+	VPSRLVQ      Y8, Y0, Y0
+	VPXOR        Y9, Y0, Y0
+	VPSLLVQ      Y8, Y1, Y1
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y1, Y9, Y9
+	VPXOR        Y9, Y1, Y1
+	VPSRLVQ      Y8, Y1, Y1
+	VPXOR        Y9, Y1, Y1
+	VPSLLVQ      Y8, Y2, Y2
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y2, Y9, Y9
+	VPXOR        Y9, Y2, Y2
+	VPSRLVQ      Y8, Y2, Y2
+	VPXOR        Y9, Y2, Y2
+	VPSLLVQ      Y8, Y3, Y3
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y3, Y9, Y9
+	VPXOR        Y9, Y3, Y3
+	VPSRLVQ      Y8, Y3, Y3
+	VPXOR        Y9, Y3, Y3
+	VPSLLVQ      Y8, Y4, Y4
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y4, Y9, Y9
+	VPXOR        Y9, Y4, Y4
+	VPSRLVQ      Y8, Y4, Y4
+	VPXOR        Y9, Y4, Y4
+	VPSLLVQ      Y8, Y5, Y5
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y5, Y9, Y9
+	VPXOR        Y9, Y5, Y5
+	VPSRLVQ      Y8, Y5, Y5
+	VPXOR        Y9, Y5, Y5
+	VPSLLVQ      Y8, Y6, Y6
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y6, Y9, Y9
+	VPXOR        Y9, Y6, Y6
+	VPSRLVQ      Y8, Y6, Y6
+	VPXOR        Y9, Y6, Y6
+	VPSLLVQ      Y8, Y7, Y7
+	VPXOR        Y9, Y9, Y9
+	VPCMPGTQ     Y7, Y9, Y9
+	VPXOR        Y9, Y7, Y7
+	VPSRLVQ      Y8, Y7, Y7
+	VPXOR        Y9, Y7, Y7
+	ADDQ         $0x0c, AX
+	CMPQ         AX, CX
+	JB           next
+	JMP          done
+
+from50:
+	// lookup
+	MOVL         8(AX), SI
+	LEAQ         (BX)(SI*8), SI
+	VPBROADCASTD 4(AX), Y8
+	VPSRLQ       $0x20, Y8, Y8
+	VPMINUD      Y8, Y0, Y14
+	VPCMPEQD     Y13, Y13, Y13
+	VPGATHERQQ   Y13, (SI)(Y14*8), Y0
+	VPMINUD      Y8, Y1, Y14
+	VPCMPEQD     Y13, Y13, Y13
+	VPGATHERQQ   Y13, (SI)(Y14*8), Y1
+	VPMINUD      Y8, Y2, Y14
+	VPCMPEQD     Y13, Y13, Y13
+	VPGATHERQQ   Y13, (SI)(Y14*8), Y2
+	VPMINUD      Y8, Y3, Y14
+	VPCMPEQD     Y13, Y13, Y13
+	VPGATHERQQ   Y13, (SI)(Y14*8), Y3
+	VPMINUD      Y8, Y4, Y14
+	VPCMPEQD     Y13, Y13, Y13
+	VPGATHERQQ   Y13, (SI)(Y14*8), Y4
+	VPMINUD      Y8, Y5, Y14
+	VPCMPEQD     Y13, Y13, Y13
+	VPGATHERQQ   Y13, (SI)(Y14*8), Y5
+	VPMINUD      Y8, Y6, Y14
+	VPCMPEQD     Y13, Y13, Y13
+	VPGATHERQQ   Y13, (SI)(Y14*8), Y6
+	VPMINUD      Y8, Y7, Y14
+	VPCMPEQD     Y13, Y13, Y13
+	VPGATHERQQ   Y13, (SI)(Y14*8), Y7
 	ADDQ         $0x0c, AX
 	CMPQ         AX, CX
 	JB           next

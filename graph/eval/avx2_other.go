@@ -4,4 +4,4 @@ package eval
 
 const hasVectors = false
 
-func runVectors(code []instr, slots [][Block]int32, data []int32) { runWords(code, slots, data) }
+func (m *Machine) runVectors(s segment) { m.runPortable(s) }

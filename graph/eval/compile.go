@@ -7,6 +7,10 @@ import (
 	"github.com/alkaid-build/alkaid/graph/num"
 )
 
+// shortSum is the most terms that a sum may have to be merged or moved. Looking
+// at a long one for each of its terms would be quadratic, and gains nothing.
+const shortSum = 4
+
 // Compile prepares a graph, which must pass Verify, for evaluation.
 func Compile(g *graph.Graph) *Program {
 	p := &Program{graph: g, guards: trackGuards(g)}
@@ -16,7 +20,7 @@ func Compile(g *graph.Graph) *Program {
 	}
 	c := &compiler{Program: p, g: g, values: make([]value, len(g.Nodes)), tables: map[place]int32{}}
 	for id, uses := range g.Uses() {
-		c.values[id].merges = uses == 1 && g.Nodes[id].Op == graph.Sum
+		c.values[id].merges = uses == 1 && g.Nodes[id].Op == graph.Sum && len(g.Terms(graph.ID(id))) <= shortSum
 	}
 	c.chooseLanes(ends)
 	c.emitAll()
@@ -53,7 +57,7 @@ func (c *compiler) emitAll() {
 		switch op := c.g.Nodes[id].Op; {
 		case op == graph.Input:
 			c.values[id].register[v.lane] = c.newRegister()
-		case v.bits > 0 && op == graph.Sum:
+		case (v.bits > 0 || v.merges) && op == graph.Sum:
 			size += len(c.g.Terms(graph.ID(id))) + 2
 		case v.bits > 0:
 			size += 3
@@ -77,13 +81,12 @@ func (c *compiler) done(id graph.ID) bool {
 }
 
 func (c *compiler) ready(id graph.ID) bool {
-	const longestSum = 4 // checking a sum once per term would be quadratic
 	if id == 0 || c.done(id) {
 		return false
 	}
 	if c.g.Nodes[id].Op == graph.Sum {
 		terms := c.g.Terms(id)
-		return len(terms) <= longestSum && !slices.ContainsFunc(terms, func(t graph.Term) bool { return c.values[t.Arg].merges || !c.done(t.Arg) })
+		return len(terms) <= shortSum && !slices.ContainsFunc(terms, func(t graph.Term) bool { return c.values[t.Arg].merges || !c.done(t.Arg) })
 	}
 	return !slices.ContainsFunc(formOf(c.g, id).args, func(arg graph.ID) bool { return !c.done(arg) })
 }
@@ -109,6 +112,11 @@ func (c *compiler) emitNode(id graph.ID) {
 		c.load(f.args[2])
 		c.apply(opPick, f.args[1])
 		c.code[len(c.code)-1].a = c.values[f.args[0]].register[work]
+	case nearLess:
+		bias := num.Pow2(int(laneBits[narrow]) - 1).Add(c.g.Range(f.args[0]).Lo).Neg()
+		c.load(f.args[0])
+		c.applyConstant(opAdd, bias)
+		c.applyConstant(opLess, c.g.Range(n.Args[1]).Lo.Add(bias))
 	case graph.Shl, graph.Shr, graph.Wrap, graph.Relu, graph.Lookup, graph.Guard:
 		c.load(f.args[0])
 		c.emitUnary(n, v.bits)
@@ -149,8 +157,10 @@ func (c *compiler) emitUnary(n *graph.Node, bits int32) {
 	case n.Op == graph.Lookup:
 		c.emitLookup(n.Imm)
 	case n.Op == graph.Guard || bits <= n.Imm: // no bit that matters changes
-	case n.Signed:
+	case n.Signed && c.lane == exact:
 		c.applyConstant(opExtend, num.I(int64(n.Imm)))
+	case n.Signed:
+		c.applyConstant(opExtend, num.I(int64(laneBits[c.lane]-n.Imm)))
 	default:
 		c.applyConstant(opAnd, num.Mask(int(n.Imm)))
 	}

@@ -11,7 +11,8 @@ func (c *compiler) newRegister() int32 {
 }
 
 func (c *compiler) emit(op opcode, a, b int32) {
-	c.code, c.held = append(c.code, instr{op: op, lane: c.lane, a: a, b: b}), 0
+	c.code = append(c.code, instr{op: op, lane: c.lane, a: a, b: b})
+	c.held = 0
 }
 
 // register returns the register with a node's value in a lane. It may emit
@@ -64,10 +65,14 @@ func (c *compiler) applyConstant(op opcode, v num.Int) { c.emit(op|immediate, 0,
 
 // constant returns how an instruction of the current lane names v.
 func (c *compiler) constant(v num.Int) int32 {
-	if c.lane == narrow {
-		return int32(v.Low64())
+	if c.lane != narrow {
+		return c.addData(v)
 	}
-	return c.addData(v)
+	word, fits := v.Int64()
+	if !fits {
+		word = v.Low64()
+	}
+	return int32(word)
 }
 
 // addData appends to the current lane's constants, and returns where it began.

@@ -73,7 +73,7 @@ func TestVectorCodeMatchesPortableCode(t *testing.T) {
 		t.Skip("this CPU runs only the portable code")
 	}
 	for seed := range *seeds {
-		g := graphtest.Random(seed, graphtest.Options{Rules: graph.Rules(seed) & graph.AllRules, MaxWidth: 4 + int(seed%40)})
+		g := graphtest.Random(seed, graphtest.Options{Rules: graph.Rules(seed) & graph.AllRules, MaxWidth: 4 + int(seed%70)})
 		p := Compile(g)
 		fast, portable := p.NewMachine(), p.NewMachine()
 		portable.portable = true
@@ -83,7 +83,7 @@ func TestVectorCodeMatchesPortableCode(t *testing.T) {
 				portable.Inputs[c].Set(i, v)
 			}
 		}
-		if fast.Run(Block) != portable.Run(Block) || !slices.Equal(fast.narrow, portable.narrow) {
+		if fast.Run(Block) != portable.Run(Block) || !slices.Equal(fast.narrow, portable.narrow) || !slices.Equal(fast.wide, portable.wide) {
 			t.Fatalf("seed %d: the machines differ", seed)
 		}
 	}
@@ -115,5 +115,29 @@ func TestBitsThatAreDroppedNeedNoWideLane(t *testing.T) {
 	b.Outputs = []graph.Port{{Name: "y", Format: num.Format{Bits: 20}, Elems: []graph.ID{y}}}
 	if p := Compile(b.Graph); len(p.segments) != 1 || p.segments[0].lane != narrow {
 		t.Errorf("got %v", p.segments)
+	}
+}
+
+func TestValuesAtTheEdgeOfALane(t *testing.T) {
+	for _, bits := range []int{31, 32, 33, 63, 64, 65} {
+		for seed := range *seeds / 10 {
+			g := graphtest.Random(seed, graphtest.Options{Rules: graph.AllRules, Size: 12, MaxWidth: bits + 2, InputBits: bits, NoGuard: true})
+			samples := graphtest.Samples(g, seed, 32)
+			for i, got := range Compile(g).Rows(samples) {
+				if want, _ := reference(g, samples[i]); !slices.EqualFunc(got, want, num.Int.Equal) {
+					t.Fatalf("%d bits, seed %d, inputs %v:\n got %v\nwant %v", bits, seed, samples[i], got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestAdderWithAConstantOperand(t *testing.T) {
+	b := graph.NewBuilder(0)
+	x := b.AddInput(graph.Port{Name: "x", Format: num.Format{Bits: 4}}, 1)[0]
+	y := b.Adder([]graph.Term{{Coef: num.I(2), Arg: x}, {Coef: num.I(4), Arg: b.Int(5)}}, num.Int{}, num.Span(20, 50))
+	b.Outputs = []graph.Port{{Name: "y", Format: num.Format{Bits: 6}, Elems: []graph.ID{y}}}
+	if rows, err := Run(b.Graph, [][]num.Int{{num.I(3)}}); err != nil || !rows[0][0].Is(26) {
+		t.Errorf("got %v, %v", rows, err)
 	}
 }

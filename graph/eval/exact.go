@@ -13,7 +13,7 @@ func runExact(code []instr, slots [][Block]num.Int, data []num.Int, n int) {
 				slots[in.a][i] = v
 			case op == opLookup:
 				acc[i] = data[in.b:][min(uint32(v.Low64()), uint32(in.a))]
-			case op == opMulAdd:
+			case op == opMulAdd || op == opMulAddShort:
 				acc[i] = v.Add(slots[in.a][i].Mul(data[in.b]))
 			case op == opLoadMul:
 				acc[i] = slots[in.a][i].Mul(data[in.b])

@@ -27,10 +27,13 @@ func signedWidth(r num.Range) int32 {
 	return int32(r.Width()) + 1
 }
 
-// The operations that the machine has and graphs spell with a multiplexer.
+// The operations that are quicker than what a graph spells them with.
 const (
 	minimum = graph.NumOps + iota
 	maximum
+	// nearLess compares a constant with a wide value that spans at most 2^32,
+	// such as the bits of a float32. Both move into the narrow lane's range.
+	nearLess
 )
 
 // form is a node as the machine computes it.
@@ -44,6 +47,11 @@ func formOf(g *graph.Graph, id graph.ID) form {
 	switch n.Op {
 	case graph.Guard:
 		return form{n.Op, n.Args[:1]}
+	case graph.Less:
+		x, bound := g.Range(n.Args[0]), g.Range(n.Args[1])
+		if bound.IsPoint() && signedWidth(x) > laneBits[narrow] && bound.Within(x) && x.Hi.Sub(x.Lo).BitLen() <= int(laneBits[narrow]) {
+			return form{nearLess, n.Args[:1]}
+		}
 	case graph.Mux:
 		if cond := &g.Nodes[n.Args[0]]; cond.Op == graph.Less {
 			switch left, right := cond.Args[0], cond.Args[1]; {
@@ -74,7 +82,7 @@ type value struct {
 	register [numLanes]int32
 	lane     lane
 	constant bool
-	// merges marks a sum that only one node reads.
+	// merges marks a short sum that only one node reads.
 	merges bool
 }
 
@@ -122,8 +130,8 @@ func (c *compiler) needOperands(id graph.ID) {
 		bits += min(imm, allBits)
 	case graph.Wrap:
 		bits = min(bits, imm)
-	case graph.Lookup:
-		bits = laneBits[narrow] // enough for the distance from the table's base
+	case graph.Lookup, nearLess:
+		bits = laneBits[narrow] // enough for the distance from the least value
 	case graph.Mux:
 		need(f.args[0], allBits)
 	case graph.Relu, graph.Less, graph.Equal, minimum, maximum:

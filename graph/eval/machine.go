@@ -88,12 +88,10 @@ func (m *Machine) Run(n int) (undefined uint64) {
 	p := m.program
 	for _, s := range p.segments {
 		switch {
-		case s.lane == narrow && !m.portable:
-			runVectors(s.code, m.narrow, p.narrowData)
-		case s.lane == narrow:
-			runWords(s.code, m.narrow, p.narrowData)
-		case s.lane == wide:
-			runWords(s.code, m.wide, p.wideData)
+		case s.lane <= wide && m.portable:
+			m.runPortable(s)
+		case s.lane <= wide:
+			m.runVectors(s)
 		case s.lane == exact:
 			runExact(s.code, m.exact, p.exactData, n)
 		default:
@@ -110,6 +108,14 @@ func (m *Machine) Run(n int) (undefined uint64) {
 	return undefined
 }
 
+func (m *Machine) runPortable(s segment) {
+	if s.lane == narrow {
+		runWords(s.code, m.narrow, m.program.narrowData)
+	} else {
+		runWords(s.code, m.wide, m.program.wideData)
+	}
+}
+
 func (m *Machine) convert(in instr, n int) {
 	switch to, from := m.column(place{in.lane, in.a}), m.column(place{in.from, in.b}); {
 	case in.lane == wide && in.from == narrow:
@@ -124,7 +130,7 @@ func (m *Machine) convert(in instr, n int) {
 }
 
 func resize[To, From word](to *[Block]To, from *[Block]From) {
-	for i := range to {
-		to[i] = To(from[i])
+	for i := 0; i < Block; i += 4 {
+		to[i], to[i+1], to[i+2], to[i+3] = To(from[i]), To(from[i+1]), To(from[i+2]), To(from[i+3])
 	}
 }

@@ -35,11 +35,12 @@ type opcode uint8
 // the immediate flag, the constant that instr.b names. The generator of the
 // vector code lists them in the same order.
 const (
-	opMulAdd  opcode = iota // acc += A * B, for a constant B
-	opLoadMul               // acc = A * B, for a constant B
-	opStore                 // A = acc
-	opLoad                  // acc = B
-	opAdd                   // acc += B, and likewise up to opMax
+	opMulAddShort opcode = iota // opMulAdd where A and B fit 32 bits
+	opMulAdd                    // acc += A * B, for a constant B
+	opLoadMul                   // acc = A * B, for a constant B
+	opStore                     // A = acc
+	opLoad                      // acc = B
+	opAdd                       // acc += B, and likewise up to opMax
 	opMul
 	opAnd
 	opOr
@@ -51,7 +52,7 @@ const (
 	opEqual   // acc = 1 if acc = B, else 0
 	opPick    // acc = B where A is 1
 	opShr     // acc >>= B, for a constant B
-	opExtend  // acc = its low B bits, signed, for a constant B
+	opExtend  // acc = acc << B >> B; in the exact lane, its low B bits, signed
 	opLookup  // acc = constants[b + min(uint32(acc), a)]
 	opConvert // A = B, which is in lane instr.from
 

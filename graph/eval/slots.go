@@ -29,7 +29,7 @@ func (p *Program) allocate(code []instr, registers int32, ends []place) []instr 
 				continue
 			}
 			free[in.lane], in.a = append(free[in.lane], slotOf[in.a]), slotOf[in.a]-1
-		case opMulAdd, opLoadMul, opPick:
+		case opMulAddShort, opMulAdd, opLoadMul, opPick:
 			read(in.lane, &in.a)
 		}
 		if in.op == opConvert {

@@ -43,22 +43,33 @@ func (c *compiler) emitSum(id graph.ID) {
 			c.register(t.Arg, work)
 		}
 	}
-	op := opLoadMul
+	started := false
 	first := slices.IndexFunc(terms, func(t graph.Term) bool { return c.holds(t.Arg) })
 	if first >= 0 && varies(&terms[first]) {
-		if op = opMulAdd; !terms[first].Coef.Is(1) {
+		if started = true; !terms[first].Coef.Is(1) {
 			c.applyConstant(opMul, terms[first].Coef)
 		}
 	}
 	for i := range terms {
 		if t := &terms[i]; i != first && varies(t) {
-			c.emit(op|immediate, c.values[t.Arg].register[work], c.constant(t.Coef))
-			op = opMulAdd
+			c.emitTerm(t, started)
+			started = true
 		}
 	}
-	if op == opLoadMul {
+	if !started {
 		c.applyConstant(opLoad, offset)
 	} else if !offset.Is(0) {
 		c.applyConstant(opAdd, offset)
 	}
+}
+
+func (c *compiler) emitTerm(t *graph.Term, started bool) {
+	op, v := opMulAdd, &c.values[t.Arg]
+	switch {
+	case !started:
+		op = opLoadMul
+	case c.lane == narrow || v.lane == narrow && t.Coef.BitLen() < int(laneBits[narrow]):
+		op = opMulAddShort
+	}
+	c.emit(op|immediate, v.register[c.lane], c.constant(t.Coef))
 }

@@ -1,17 +1,14 @@
 package eval
 
-import "unsafe"
-
 type word interface{ int32 | int64 }
 
 // runWords is the portable machine for the narrow and wide lanes.
 func runWords[T word](code []instr, slots [][Block]T, data []T) {
-	const wordBits = 32
 	var acc, splat [Block]T
-	bits := T(8 * unsafe.Sizeof(acc[0]))
+	_, pooled := any(data).([]int64)
 	for _, in := range code {
 		op, k := in.op&^immediate, T(in.b)
-		if in.op&immediate != 0 && bits > wordBits && op != opStore {
+		if in.op&immediate != 0 && pooled && op != opStore {
 			k = data[in.b]
 		}
 		switch op {
@@ -20,12 +17,12 @@ func runWords[T word](code []instr, slots [][Block]T, data []T) {
 		case opLoadMul:
 			acc = [Block]T{}
 			fallthrough
-		case opMulAdd:
+		case opMulAdd, opMulAddShort:
 			mulAdd(&acc, &slots[in.a], k)
 		case opShr:
 			shift(&acc, 0, uint(k))
 		case opExtend:
-			shift(&acc, uint(bits-k), uint(bits-k))
+			shift(&acc, uint(k), uint(k))
 		case opLookup:
 			for i, v := range &acc {
 				acc[i] = data[in.b:][min(uint32(v), uint32(in.a))]
