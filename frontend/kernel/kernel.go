@@ -1,0 +1,136 @@
+// Package kernel traces the kernel language, which is ordinary Python with NumPy,
+// to a tensor graph. The same file run in CPython is its meaning.
+package kernel
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/alkaid-build/alkaid/frontend"
+	"github.com/alkaid-build/alkaid/frontend/kernel/interp"
+	"github.com/alkaid-build/alkaid/frontend/kernel/ndarray"
+	"github.com/alkaid-build/alkaid/frontend/kernel/numpy"
+	"github.com/alkaid-build/alkaid/graph/tensor"
+)
+
+// Request names a function and says how to call it.
+type Request struct {
+	Files frontend.Files
+	// Dir is the manifest's folder, which the source's relative paths start from.
+	Dir string
+	// Source is the file's path from the workspace root, as Files takes it.
+	Source, Function string
+	// Inputs are bound to parameters by name.
+	Inputs []frontend.Input
+	// Params are further keyword arguments: bool, int64, *big.Int, float64, string,
+	// nil, []any or map[string]any.
+	Params map[string]any
+	// Uses are designs that the source can call by name.
+	Uses   map[string]frontend.Traced
+	Sorter tensor.Network
+}
+
+// Trace runs the function on its inputs. The outputs are named y, or y0, y1... for
+// a tuple, or by a dict's keys. An error is a *diag.Error.
+func Trace(r Request) (frontend.Traced, error) {
+	b := tensor.NewBuilder()
+	config := interp.Config{Files: r.Files, Dir: r.Dir, Sorter: r.Sorter, Globals: map[string]interp.Value{}}
+	for name, design := range r.Uses {
+		config.Globals[name] = callable(name, design)
+	}
+	in := newInterp(b, config)
+	err := in.Run(func() {
+		function := in.Load(r.Source, r.Function)
+		in.Blame(function)
+		var keywords []interp.Keyword
+		for _, input := range r.Inputs {
+			t := ndarray.Float64
+			if input.Format.Frac <= 0 {
+				t = ndarray.Int64
+			}
+			port := b.Input(input.Name, input.Shape, input.Format)
+			keywords = append(keywords, interp.Keyword{Name: input.Name, Value: in.Wrap(ndarray.Of(port, t))})
+		}
+		for _, name := range slices.Sorted(maps.Keys(r.Params)) {
+			keywords = append(keywords, interp.Keyword{Name: name, Value: in.Wrap(r.Params[name])})
+		}
+		declareOutputs(in, in.Call(function, nil, keywords))
+	})
+	if err != nil {
+		return frontend.Traced{}, err
+	}
+	return frontend.Traced{Graph: &b.Graph, Origins: &b.Origins}, nil
+}
+
+func newInterp(b *tensor.Builder, config interp.Config) *interp.Interp {
+	config.Modules, config.ArrayMembers = numpy.Modules(), numpy.ArrayMembers()
+	return interp.New(b, config)
+}
+
+// results splits what a function returned into named outputs.
+func results(in *interp.Interp, result interp.Value) (names []string, values []interp.Value) {
+	if keys, values, isDict := interp.Fields(result); isDict {
+		for _, key := range keys {
+			names = append(names, interp.ToString(key))
+		}
+		return names, values
+	}
+	if !interp.IsTuple(result) {
+		return []string{"y"}, []interp.Value{result}
+	}
+	values, _ = in.Sequence(result)
+	for i := range values {
+		names = append(names, fmt.Sprint("y", i))
+	}
+	return names, values
+}
+
+func outputArray(in *interp.Interp, name string, value interp.Value) tensor.Array {
+	if value == interp.None {
+		tensor.Failf("output %s is None; return a number or an array, or a tuple or dict of them", name)
+	}
+	a := in.ToArray(value)
+	if a.IsComplex() {
+		tensor.Failf("output %s is complex; return its .real and .imag", name)
+	}
+	return a.Array
+}
+
+func declareOutputs(in *interp.Interp, result interp.Value) {
+	names, values := results(in, result)
+	if len(names) == 0 {
+		tensor.Failf("the function returns no outputs")
+	}
+	for i, name := range names {
+		in.Builder.Output(name, outputArray(in, name, values[i]))
+	}
+}
+
+// Layer returns a model's custom layer that calls function(*inputs, *weights) of a
+// file, with those entries of the configuration that it names as parameters. The
+// arrays are float64, so that sums of quantised values stay exact.
+func Layer(files frontend.Files, dir, path, function string) frontend.Layer {
+	return func(b *tensor.Builder, inputs, weights []tensor.Array, config map[string]any) (outputs []tensor.Array, err error) {
+		in := newInterp(b, interp.Config{Files: files, Dir: dir})
+		err = in.Run(func() {
+			callee := in.Load(path, function)
+			in.Blame(callee)
+			var args []interp.Value
+			for _, a := range slices.Concat(inputs, weights) {
+				args = append(args, in.Wrap(ndarray.Of(a.Copy(), ndarray.Float64)))
+			}
+			var keywords []interp.Keyword
+			for _, name := range interp.Parameters(callee, len(args)) {
+				if value, configured := config[name]; configured {
+					keywords = append(keywords, interp.Keyword{Name: name, Value: in.Wrap(value)})
+				}
+			}
+			names, values := results(in, in.Call(callee, args, keywords))
+			for i, value := range values {
+				outputs = append(outputs, outputArray(in, names[i], value).Copy())
+			}
+		})
+		return outputs, err
+	}
+}
