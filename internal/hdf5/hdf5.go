@@ -12,8 +12,6 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
-	"maps"
-	"slices"
 	"strings"
 )
 
@@ -70,13 +68,6 @@ func (f *file) superblock() uint64 {
 	}
 	c.skip(16) // the driver's block and the root's name
 	return c.uint(8)
-}
-
-// Names returns the names in a group, sorted. A dataset has none.
-func (o *Object) Names() (names []string, err error) {
-	defer catch(&err)
-	o.file.spend(uint64(len(o.members())))
-	return slices.Sorted(maps.Keys(o.members())), nil
 }
 
 // Get follows a slash-separated path. If there is no such object, the error is
