@@ -83,7 +83,7 @@ func globalPool(reduce reducer) operator {
 
 func argExtreme(op tensor.Op) operator {
 	return operator{inputs: 1, attributes: "axis keepdims select_last_index=0|1", build: func(c *call) *value {
-		x := c.operand(0)
+		x := c.keys(c.input(0))
 		axis := tensor.Axis(c.integer("axis", 0), x.Rank())
 		var index tensor.Array
 		if last := x.Shape[axis] - 1; c.integer("select_last_index", 0) == 1 {
@@ -97,7 +97,7 @@ func argExtreme(op tensor.Op) operator {
 
 // topK puts the lower index first among equal values.
 func topK(c *call) *value {
-	v, x, k := c.input(0), c.operand(0), c.listed("k", 1)
+	v, x, k := c.input(0), c.keys(c.input(0)), c.listed("k", 1)
 	axis, op := tensor.Axis(c.integer("axis", -1), x.Rank()), tensor.Min
 	if len(k) != 1 || k[0] < 1 || k[0] > x.Shape[axis] {
 		tensor.Failf("TopK needs one k from 1 to %d", x.Shape[axis])
@@ -110,9 +110,9 @@ func topK(c *call) *value {
 		c.more = []*value{newValue(c.ArgExtreme(op, x, axis).Expand(axis), typeInt64)}
 		return extremeOf(op)(c.reader, v, []int{axis})
 	}
-	first := func(op tensor.Op) tensor.Array {
-		return c.Sort(op, ordered(x), axis, tensor.Smallest).Slice(axis, 0, k[0], 1)
+	first := func(op tensor.Op, a tensor.Array) tensor.Array {
+		return c.Sort(op, ordered(a), axis, tensor.Smallest).Slice(axis, 0, k[0], 1)
 	}
-	c.more = []*value{newValue(first(tensor.ArgSort), typeInt64)}
-	return c.settled(v).with(ordered(first(tensor.Sort)), nil)
+	c.more = []*value{newValue(first(tensor.ArgSort, x), typeInt64)}
+	return c.settled(v).with(ordered(first(tensor.Sort, c.array(v))), nil)
 }

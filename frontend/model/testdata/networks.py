@@ -269,8 +269,10 @@ def reductions():
     n.case("arg", n.ArgMax(x, axis=2), n.ArgMin(x, axis=1, keepdims=0), n.ArgMax(x, axis=-1, select_last_index=1),
            *n.TopK(x, [3], outputs=2), *n.TopK(x, [2], largest=0, outputs=2), *n.TopK(x, [1], axis=1, outputs=2))
     n = Net(5)
-    scores = n.MatMul(n.qdq(scale=2.7), n.weights(5, 4, scale=0.3))
+    scores = n.Mul(n.MatMul(n.qdq(scale=4.0), n.weights(5, 4)), 0.81)
     n.case("arg_of_scaled", n.ArgMax(n.Add(scores, rng.normal(size=4)), axis=1))
+    n.case("arg_of_codes", n.ArgMax(n.Add(scores, 0.3), axis=1), n.ArgMax(n.Mul(scores, -0.3), axis=1), n.TopK(scores, [2], outputs=2)[1])
+    n.case("arg_of_merged_codes", n.ArgMax(n.Add(scores, 1e9), axis=1))
     n.case("until_softmax", n.ArgMax(n.Softmax(scores), axis=1), scores=[scores], within=1e-5)
     n.case("sigmoid_tolerance", n.Sigmoid(scores), tolerance=1e-2, within=1e-2)
 
