@@ -81,7 +81,7 @@ func (p *Planner) modelTracer(k *schema.Kernel) (cache.Key, tracer, error) {
 		With("options", fmt.Sprint(k.UntilScores, k.Tolerance, k.LeafBits, k.Trees))
 	declared := []schema.File{k.Model, k.Weights}
 	for _, layer := range k.Layers {
-		key = key.With("layer", layer.Class).With("source", layer.Source.Path).With("function", layer.Function)
+		key = key.With("layer", layer.Class).With("source", layer.Source.Path).With("function", layer.Function).With("package", k.Label.Package)
 		declared = append(declared, layer.Source)
 	}
 	for _, f := range declared {
