@@ -11,122 +11,152 @@ const (
 	sink
 )
 
-const (
-	unlimited = math.MaxInt32 / 2
-	none      = -1
-)
+const unlimited = math.MaxInt32 / 2
 
-// edge is one direction of a connection; edge i^1 is the other.
-type edge struct{ to, next, room int32 }
+type edge struct{ from, to, capacity int32 }
 
-// flow finds minimum cuts by Dinic's algorithm, and keeps its memory between them.
+// arc is one direction of an edge, and back is the other.
+type arc struct{ to, back, room int32 }
+
+// flow finds minimum cuts by the push-relabel method, and keeps its memory
+// between them.
 type flow struct {
-	first []int32 // edge, by vertex
-	edges []edge
+	vertices int32
+	edges    []edge
 
-	level, untried, queue, path []int32
-	sourceSide                  []bool
+	arcs []arc
+	// By vertex. Height is at most the distance to the goal, and is vertices
+	// where the goal is out of reach.
+	first, untried, height, excess []int32
+	active, next, queue            []int32
+	sourceSide                     []bool
 }
 
-func (f *flow) reset() { f.first, f.edges = append(f.first[:0], none, none), f.edges[:0] }
+func (f *flow) reset() { f.vertices, f.edges = 2, f.edges[:0] }
 
 func (f *flow) addVertex() int32 {
-	f.first = append(f.first, none)
-	return int32(len(f.first) - 1)
+	f.vertices++
+	return f.vertices - 1
 }
 
 // addEdge leaves out an edge that all cuts cross, or none.
 func (f *flow) addEdge(from, to, capacity int32) {
-	if from == sink || to == source || from == source && to == sink || from == to {
-		return
+	if from != sink && to != source && (from != source || to != sink) && from != to {
+		f.edges = append(f.edges, edge{from, to, capacity})
 	}
-	at := int32(len(f.edges))
-	f.edges = append(f.edges, edge{to, f.first[from], capacity}, edge{from, f.first[to], 0})
-	f.first[from], f.first[to] = at, at+1
 }
 
 // minimumCut returns, by vertex, the source's side of a minimum cut: the
 // smallest such side, or else the largest. It is valid until the next call.
 func (f *flow) minimumCut(smallest bool) []bool {
-	for f.search(sink); f.level[source] != none; f.search(sink) {
-		f.saturate()
-	}
+	// What can still reach the goal is the smallest side that the goal can have.
+	start, goal := source, sink
 	if smallest {
-		f.search(source)
+		start, goal = sink, source
 	}
+	f.layOut(smallest)
+	f.drain(start, goal)
+	f.measure(goal)
 	f.sourceSide = f.sourceSide[:0]
-	for _, level := range f.level {
-		f.sourceSide = append(f.sourceSide, (level != none) == smallest)
+	for _, height := range f.height {
+		f.sourceSide = append(f.sourceSide, (height < f.vertices) == smallest)
 	}
 	return f.sourceSide
 }
 
-// search sets level to the distance, along edges with room, from the source or
-// to the sink.
-func (f *flow) search(end int32) {
-	f.level = slices.Grow(f.level[:0], len(f.first))[:len(f.first)]
-	for v := range f.level {
-		f.level[v] = none
+func zeroed[T any](s []T, size int) []T {
+	s = slices.Grow(s[:0], size)[:size]
+	clear(s)
+	return s
+}
+
+// layOut stores each vertex's arcs together.
+func (f *flow) layOut(reversed bool) {
+	n := int(f.vertices)
+	f.first, f.height, f.excess = zeroed(f.first, n+1), zeroed(f.height, n), zeroed(f.excess, n)
+	for _, e := range f.edges {
+		f.first[e.from+1]++
+		f.first[e.to+1]++
 	}
-	var reverse int32
-	if end == sink {
-		reverse = 1
+	for v := range n {
+		f.first[v+1] += f.first[v]
 	}
-	f.level[end], f.queue = 0, append(f.queue[:0], end)
+	f.untried, f.arcs = append(f.untried[:0], f.first...), zeroed(f.arcs, 2*len(f.edges))
+	for _, e := range f.edges {
+		if reversed {
+			e.from, e.to = e.to, e.from
+		}
+		forth, back := f.untried[e.from], f.untried[e.to]
+		f.arcs[forth], f.arcs[back] = arc{e.to, back, e.capacity}, arc{e.from, forth, 0}
+		f.untried[e.from]++
+		f.untried[e.to]++
+	}
+}
+
+func (f *flow) arcsOf(v int32) []arc { return f.arcs[f.first[v]:f.first[v+1]] }
+
+// measure sets every height to the exact distance to the goal.
+func (f *flow) measure(goal int32) {
+	for v := range f.height {
+		f.height[v] = f.vertices
+	}
+	copy(f.untried, f.first)
+	f.height[goal], f.queue = 0, append(f.queue[:0], goal)
 	for i := 0; i < len(f.queue); i++ {
 		v := f.queue[i]
-		for e := f.first[v]; e != none; e = f.edges[e].next {
-			if to := f.edges[e].to; f.level[to] == none && f.edges[e^reverse].room > 0 {
-				if f.level[to] = f.level[v] + 1; to != source {
-					f.queue = append(f.queue, to)
+		for _, a := range f.arcsOf(v) {
+			if f.height[a.to] == f.vertices && f.arcs[a.back].room > 0 {
+				f.height[a.to], f.queue = f.height[v]+1, append(f.queue, a.to)
+			}
+		}
+	}
+}
+
+// drain fills the arcs that leave start, and moves all of that flow that it can
+// to the goal.
+func (f *flow) drain(start, goal int32) {
+	f.next = f.next[:0]
+	f.excess[goal] = 1 // so that it never turns active
+	for i, a := range f.arcsOf(start) {
+		f.push(start, &f.arcsOf(start)[i], a.room)
+	}
+	for work := math.MaxInt; len(f.next) > 0; {
+		if work > len(f.arcs)/2 {
+			f.measure(goal)
+			work = 0
+		}
+		f.active, f.next = f.next, f.active[:0]
+		for _, v := range f.active {
+			work += f.discharge(v)
+		}
+	}
+}
+
+func (f *flow) push(from int32, a *arc, amount int32) {
+	if amount > 0 && f.excess[a.to] == 0 {
+		f.next = append(f.next, a.to)
+	}
+	a.room, f.arcs[a.back].room = a.room-amount, f.arcs[a.back].room+amount
+	f.excess[from], f.excess[a.to] = f.excess[from]-amount, f.excess[a.to]+amount
+}
+
+// discharge pushes a vertex's excess downhill, lifting the vertex as needed, and
+// returns how many arcs the lifts looked at.
+func (f *flow) discharge(v int32) (work int) {
+	for f.excess[v] > 0 && f.height[v] < f.vertices {
+		if f.untried[v] == f.first[v+1] {
+			lowest := f.vertices - 1
+			for _, a := range f.arcsOf(v) {
+				if a.room > 0 {
+					lowest = min(lowest, f.height[a.to])
 				}
 			}
+			f.height[v], f.untried[v], work = lowest+1, f.first[v], work+len(f.arcsOf(v))
+		} else if a := &f.arcs[f.untried[v]]; a.room > 0 && f.height[a.to] < f.height[v] {
+			f.push(v, a, min(a.room, f.excess[v]))
+		} else {
+			f.untried[v]++
 		}
 	}
-}
-
-// saturate fills the shortest path to the sink from each of the source's
-// neighbours, however far that neighbour is, which saves most of the rounds.
-func (f *flow) saturate() {
-	f.untried, f.path = append(f.untried[:0], f.first...), f.path[:0]
-	for v := source; ; {
-		if v == sink {
-			v = f.augment()
-		}
-		e := f.untried[v]
-		for ; e != none; e = f.edges[e].next {
-			to := f.edges[e].to
-			if f.edges[e].room > 0 && to != source && f.level[to] != none && (v == source || f.level[to] == f.level[v]-1) {
-				break
-			}
-		}
-		switch f.untried[v] = e; {
-		case e != none:
-			f.path, v = append(f.path, e), f.edges[e].to
-		case v == source:
-			return
-		default:
-			last := len(f.path) - 1
-			f.level[v], v, f.path = none, f.edges[f.path[last]^1].to, f.path[:last]
-		}
-	}
-}
-
-// augment fills the path, shortens it to before its first full edge, and
-// returns the vertex there.
-func (f *flow) augment() int32 {
-	narrowest := 0
-	for i, e := range f.path {
-		if f.edges[e].room < f.edges[f.path[narrowest]].room {
-			narrowest = i
-		}
-	}
-	full := f.path[narrowest]
-	amount := f.edges[full].room
-	for _, e := range f.path {
-		f.edges[e].room -= amount
-		f.edges[e^1].room += amount
-	}
-	f.path = f.path[:narrowest]
-	return f.edges[full^1].to
+	return work
 }
