@@ -32,6 +32,8 @@ func quantize(c *call, x, k, i, f array, overflow num.Overflow) array {
 	quantizers := tensor.Generate(shape, func(at int) tensor.Scalar {
 		if signs[at] != 0 && signs[at] != 1 {
 			tensor.Failf("k is the number of sign bits, 0 or 1, not %d", signs[at])
+		} else if signs[at] == 0 && overflow == num.WrapSignMagnitude {
+			tensor.Failf("WRAP_SM needs a sign bit")
 		}
 		return tensor.Quantizer(num.Quantizer{Format: num.KIF(signs[at] == 1, wholes[at], fractions[at]), Rounding: rounding, Overflow: overflow})
 	})

@@ -1,0 +1,5 @@
+from . import SCALE
+
+
+def double(x):
+    return 2 * x + SCALE
