@@ -24,8 +24,9 @@ type cell struct {
 	value num.Fixed
 	exact bool // whether value is set: the number is a binary fraction
 	// dtype is the type of the array, or Float64 for text that prints one.
-	dtype npy.DType
-	text  string // as written, if it was text
+	dtype   npy.DType
+	text    string // as written, if it was text
+	decimal decimal
 }
 
 func cellOf(a *npy.Array, i int) cell {
@@ -50,8 +51,7 @@ var namedValues = map[string]float64{
 	"infinity": math.Inf(1), "+infinity": math.Inf(1), "-infinity": math.Inf(-1),
 }
 
-// parseCell reads a decimal exactly. One that is no binary fraction, but is how
-// a float64 prints with that many digits, stands for that float64.
+// parseCell reads a decimal exactly.
 func parseCell(text string, decimalComma bool) (cell, error) {
 	c := cell{text: text}
 	if decimalComma {
@@ -70,19 +70,26 @@ func parseCell(text string, decimalComma bool) (cell, error) {
 		return c, nil
 	}
 	c.float, _ = strconv.ParseFloat(text, 64) // too large a number becomes an infinity
-	if c.value, c.exact = d.binary(); !c.exact {
-		if printed, _ := parseDecimal(strconv.FormatFloat(c.float, 'e', len(d.digits)-1, 64)); printed == d || printsShortest(c.float, d) {
-			c.value, c.exact = num.FromFloat(c.float)
-			c.dtype = npy.Float64
-		}
-	}
+	c.value, c.exact = d.binary()
+	c.decimal = d
 	return c, nil
 }
 
-// printsShortest covers powers of two, whose shortest form need not be the nearest.
-func printsShortest(f float64, d decimal) bool {
-	printed, _ := parseDecimal(strconv.FormatFloat(f, 'e', -1, 64))
-	return printed == d
+// asPrinted lets a decimal that is no binary fraction, but is how a float64
+// prints, stand for that float64.
+func (c cell) asPrinted() cell {
+	if c.exact || c.decimal.digits == "" {
+		return c
+	}
+	const shortest = -1 // next to a power of two, not always the nearest
+	for _, precision := range []int{shortest, len(c.decimal.digits) - 1} {
+		if printed, _ := parseDecimal(strconv.FormatFloat(c.float, 'e', precision, 64)); printed == c.decimal {
+			c.value, c.exact = num.FromFloat(c.float)
+			c.dtype = npy.Float64
+			break
+		}
+	}
+	return c
 }
 
 func notANumber(text string) error {

@@ -36,6 +36,7 @@ var (
 	numericLine = regexp.MustCompile(`(?mi)^(?:[-+−.,;|" \te]|nan|inf|true|false)*(?:\d|true|false)(?:[-+−.,;|" \te\d]|nan|inf|true|false)*$`)
 	// surelyDecimal matches a comma that cannot separate thousands.
 	surelyDecimal = regexp.MustCompile(`\b0,\d|\d{4},\d|\d,(?:\d\d?\b|\d{4}|\d+[eE])`)
+	punctuation   = regexp.MustCompile(`[^\pL\d]`)
 	// meantAsNumber matches the start of a number, or a spreadsheet's error value.
 	meantAsNumber = regexp.MustCompile(`^[-+−]?[.,]?\d|^#(?:N/A|[A-Z/0]+[!?]|#+)$`)
 )
@@ -86,6 +87,9 @@ func (t *csvReader) read(c *chunk, rows int) error {
 		c.fields = t.appendFields(c.fields, t.lines.Text())
 		record := c.fields[start:]
 		if len(record) == 0 || isComment(record[0]) || c.first+c.rows == 0 && isHeading(record, c.columns) {
+			if err := t.checkOrder(c, record); err != nil {
+				return err
+			}
 			c.fields = c.fields[:start]
 			continue
 		}
@@ -136,6 +140,28 @@ func isHeading(record []string, columns int) bool {
 		return named || meantAsNumber.MatchString(field)
 	}
 	return !slices.ContainsFunc(record, numeric) || len(record) != columns && record[0] != "" && !numeric(record[0])
+}
+
+// checkOrder refuses a header that names the ports' elements, as x[0], x_0 or
+// X0, in an order that is not theirs.
+func (t *csvReader) checkOrder(c *chunk, header []string) error {
+	if len(header) != c.columns {
+		return nil
+	}
+	plain := func(name string) string { return strings.ToLower(punctuation.ReplaceAllString(name, "")) }
+	found, declared := make([]string, c.columns), make([]string, c.columns)
+	for i := range header {
+		found[i], declared[i] = plain(header[i]), plain(columnName(c.ports, i))
+	}
+	if slices.Equal(slices.Sorted(slices.Values(found)), slices.Sorted(slices.Values(declared))) {
+		for i := range header {
+			if found[i] != declared[i] {
+				return diag.Errorf(diag.Pos{File: c.name, Line: t.line}, "column %d is headed %q, but is read as %s; put the columns in the order of the ports",
+					i+1, header[i], columnName(c.ports, i))
+			}
+		}
+	}
+	return nil
 }
 
 func (t *csvReader) wrongLength(c *chunk, record []string) error {

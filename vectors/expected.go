@@ -63,7 +63,7 @@ func (e *Expected) Compare(rows [][]num.Int, tolerance float64) error {
 			var got any = "an undefined result"
 			if row != nil {
 				v := realValue(row[column], format)
-				if got = v; want.matches(v, slack) {
+				if got = v; want.asPrinted().matches(v, slack) {
 					continue
 				}
 			}

@@ -82,6 +82,7 @@ func (in *input) code(v cell) (num.Int, error) {
 		}
 		return num.Int{}, fmt.Errorf("%s is not finite at the model's input quantiser", v)
 	}
+	v = v.asPrinted()
 	code, onStep := v.value.In(-format.Frac)
 	if !v.exact || !onStep || !in.codes.Contains(code) {
 		return code, fmt.Errorf("%.60s does not fit %s, which holds %s to %s in steps of %s",

@@ -47,7 +47,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 	for _, text := range []string{
 		"1.5,-2,0.125\n0,3,4\n",
 		"\ufeff1.5,-2,0.125\r\n0,3,4",
-		"1.5,-2,0.125\r0,3,4\r",
+		"x0,x1,x2\r1.5,-2,0.125\r0,3,4\r",
 		"Run 7, 2024\n\na,b,c\n1.5,-2,0.125\n,,\n0,3,4\n\n",
 		"sep=;\n\"a,\nb\";b;c\n1.5;-2;0.125;\n0;3;4;\n",
 		"1,5;-2;0,125\n0;3;4\n",
@@ -75,6 +75,7 @@ func TestCSVFaults(t *testing.T) {
 		"1,5;1.000":           `x.csv:1: row 1, column 2 (x[1]): "1.000" has a point in a file with decimal commas`,
 		"1,5,2,5":             "x.csv:1: row 1 has 4 columns; expected a row of 2 values (x[2])\n    if the file has decimal commas",
 		"1,2\n3":              "x.csv:2: row 2 has 1 column;",
+		"X_1,x[0]\n1,2":       `x.csv:1: column 1 is headed "X_1", but is read as x[0]`,
 		"a,b\n":               "x.csv: the file has no rows of numbers",
 		"\x89HDF\x00":         "x.csv: not a .npy, .npz or CSV file",
 	} {

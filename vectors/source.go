@@ -183,7 +183,10 @@ func (c *chunk) errorAt(row, column int, err error) *diag.Error {
 
 // describeCell returns text such as "row 3, column 6 (x[1,1])".
 func describeCell(ports []graph.Port, row, column int) string {
-	index := column
+	return fmt.Sprintf("row %d, column %d (%s)", row+1, column+1, columnName(ports, column))
+}
+
+func columnName(ports []graph.Port, index int) string {
 	for ; index >= len(ports[0].Elems); ports = ports[1:] {
 		index -= len(ports[0].Elems)
 	}
@@ -191,7 +194,7 @@ func describeCell(ports []graph.Port, row, column int) string {
 	for i := len(at) - 1; i >= 0; i-- {
 		at[i], index = index%at[i], index/at[i]
 	}
-	return fmt.Sprintf("row %d, column %d (%s)", row+1, column+1, subscripted(ports[0].Name, at))
+	return subscripted(ports[0].Name, at)
 }
 
 // describeRow returns text such as "a row of 5 values (x[4], y)".
