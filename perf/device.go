@@ -9,6 +9,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -114,12 +115,13 @@ type TableFit struct {
 //go:embed devices/*.yaml
 var builtins embed.FS
 
-// Names lists the built-in devices.
+// Names lists the built-in devices in order.
 func Names() []string {
 	names, _ := fs.Glob(builtins, "devices/*.yaml") // the pattern is well formed
 	for i, path := range names {
 		names[i] = strings.TrimSuffix(strings.TrimPrefix(path, "devices/"), ".yaml")
 	}
+	slices.Sort(names)
 	return names
 }
 

@@ -180,7 +180,7 @@ func (x *exporter) terms(id graph.ID, width int) (terms []term, bounds num.Range
 }
 
 func (x *exporter) ternary(terms []term, bounds num.Range) value {
-	// The lowest term goes first; among equals a positive one, whose low bits pass through.
+	// The lowest term goes first, since it sets the step.
 	slices.SortStableFunc(terms, func(s, t term) int { return s.shift - t.shift })
 	data := make([]int64, 0, 6)
 	for _, t := range terms {
@@ -220,63 +220,6 @@ func (x *exporter) relu(a value, bounds num.Range, width int) (value, bool) {
 		return x.constant(zero), exact
 	}
 	return x.result(opRelu, nil, bounds, a.shift, a), exact
-}
-
-func (x *exporter) less(a, b value) value {
-	switch ra, rb := x.bounds(a), x.bounds(b); {
-	case ra.Hi.Less(rb.Lo):
-		return x.constant(num.I(1))
-	case !ra.Lo.Less(rb.Hi):
-		return x.constant(zero)
-	case rb.IsPoint():
-		return x.lessThanConstant(a, rb.Lo)
-	case ra.IsPoint():
-		return x.not(x.lessThanConstant(b, ra.Lo.Add(num.I(1))))
-	}
-	if a.shift < b.shift { // the bits of a below b decide nothing
-		return x.less(x.shiftRight(a, b.shift), value{b.at, 0})
-	}
-	return x.negative(x.add(a, b, true, x.bounds(a).Add(x.bounds(b).Scale(num.I(-1)))))
-}
-
-// lessThanConstant returns whether a < c, which a's range leaves open.
-func (x *exporter) lessThanConstant(a value, c num.Int) value {
-	c, a = c.Neg().Rsh(a.shift).Neg(), value{a.at, 0}
-	if c.Is(0) {
-		return x.negative(a)
-	}
-	zeros := c.TrailingZeros()
-	a, c = x.shiftRight(a, zeros), c.Rsh(zeros)
-	if c.Is(1) && !x.codes(a).Signed() {
-		return x.not(x.nonzero(a))
-	}
-	return x.negative(x.addConstant(a, c.Neg(), x.bounds(a).Add(num.Point(c.Neg()))))
-}
-
-func (x *exporter) equal(a, b value) value {
-	difference := x.bitwise(graph.Xor, a, b)
-	if x.isZero(difference) {
-		return x.constant(num.I(1))
-	}
-	return x.not(x.nonzero(difference))
-}
-
-func (x *exporter) bitwise(op graph.Op, a, b value) value {
-	if x.codes(a).IsPoint() {
-		a, b = b, a
-	}
-	switch codes := x.codes(a); {
-	case x.isZero(a) && op == graph.And, x.isZero(b) && op != graph.And:
-		return a
-	case x.isZero(a), x.isZero(b):
-		return b
-	case op == graph.Xor && a.shift == b.shift && x.codes(b).IsPoint() && codes.Width() <= floatDigits &&
-		x.codes(b).Lo.Equal(num.I(-1).Wrap(codes.Width(), codes.Signed())):
-		return x.not(a)
-	}
-	sub := map[graph.Op]int64{graph.And: bitwiseAnd, graph.Or: bitwiseOr, graph.Xor: bitwiseXor}[op]
-	both := x.bounds(a).Union(x.bounds(b))
-	return x.result(opBitwise, []int64{x.align(a, b), sub}, num.OfWidth(both.Width(), both.Signed()), min(a.shift, b.shift), a, b)
 }
 
 func (x *exporter) mux(n *graph.Node, width int) (value, bool) {

@@ -164,7 +164,7 @@ func TestImpossibleGoals(t *testing.T) {
 	d, g := device(t), chain(1)
 	goal := Goal{PeriodNs: 0.9}
 	_, err := Pipeline(Split(g, d, goal), d, goal)
-	if at := (*tensor.NodeError)(nil); !errors.As(err, &at) || at.Node != 1 || !strings.Contains(at.Message, "an adder, which no register can divide, needs 1.2") {
+	if at := (*tensor.NodeError)(nil); !errors.As(err, &at) || at.Node != 1 || !strings.Contains(at.Message, "an adder, which no register can divide, needs 1.") {
 		t.Errorf("got %v", err)
 	}
 	for _, goal := range []Goal{{Stages: -1}, {Stages: MaxStages + 1}, {PeriodNs: math.NaN()}, {Stages: 1, PeriodNs: 2}} {

@@ -5,7 +5,7 @@ name: ultrascale-plus-yosys
 family: ultrascale-plus
 tool: yosys
 
-timing: {ns_per_level: 0.78, register_ns: 0.3}
+timing: {ns_per_level: 0.75, register_ns: 0.3}
 
 adders:
   ternary: false

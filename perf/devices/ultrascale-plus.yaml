@@ -4,7 +4,7 @@ name: ultrascale-plus
 family: ultrascale-plus
 tool: vivado
 
-timing: {ns_per_level: 0.78, register_ns: 0.3}
+timing: {ns_per_level: 0.75, register_ns: 0.3}
 
 adders:
   ternary: true
