@@ -15,7 +15,7 @@ func TestWrongHardwareFailsEveryCheck(t *testing.T) {
 	testenv.Tool(t, "yosys")
 	p := newProject(t)
 	p.write("alkaid.yaml", `{defaults: {emit: [verilog, alir]}, kernels: {
-		f: {source: k.py, inputs: {x: u4}}, g: {source: k.py, inputs: {x: u4}}}}`)
+		f: {source: k.py, inputs: {x: u12}}, g: {source: k.py, inputs: {x: u12}}}}`)
 	p.write("k.py", "def f(x):\n    return x + 1\ndef g(x):\n    return x + 1 + (x == 11)\n")
 	planner, selection := p.plan()
 	var checks []Check

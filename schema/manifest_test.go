@@ -244,7 +244,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestAllErrorsAtOnce(t *testing.T) {
-	_, err := decodeText(yamlManifest, kernelK+"    effort: hard\n    inputs: {x: q8}\n  j: {modle: m}")
+	_, err := decodeText(yamlManifest, kernelK+"    effort: hard\n    inputs: {x: q8}\n  j: {mdl: m}")
 	if err == nil || strings.Count(err.Error(), "\n") != 2 {
 		t.Errorf("want three errors, got %v", err)
 	}

@@ -42,6 +42,9 @@ type folder struct {
 // Open finds the workspace that the folder dir is in.
 func Open(dir string, v Vocabulary) (*Workspace, error) {
 	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir) // so that ".." means what it does to the system
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -125,6 +125,27 @@ func TestSharedALIRModels(t *testing.T) {
 	}
 }
 
+func TestCustomLayerAndSeparateWeights(t *testing.T) {
+	t.Parallel()
+	w := workspace{t, t.TempDir()}
+	jedi, digits := testenv.Shared(t, "models", "qkeras_jedinet8"), testenv.Shared(t, "models", "qkeras_digits_mlp")
+	w.write("alkaid.yaml", fmt.Appendf(nil, `kernels:
+  jedi: {model: %q, until: scores, inputs: {any: "fixed<12,4>[24]"}, layers: {NodeEdgeProjection: "layers.py:project"}}
+  digits: {model: %q, weights: %q, inputs: {any: "ufixed<5,1>"}}
+`, filepath.Join(jedi, "model.h5"), filepath.Join(digits, "model.json"), filepath.Join(digits, "model_weights.h5")))
+	matches := func(label, dir, outputs string) bool {
+		return slices.Equal(w.run(label, filepath.Join(dir, "inputs.npy")), readArray(t, filepath.Join(dir, outputs)))
+	}
+	if !matches(":digits", digits, "outputs.npy") {
+		t.Error("digits differs from its framework")
+	}
+	for body, right := range map[string]bool{"adjacency[0] @ x": true, "adjacency[0] @ x * 2": false} {
+		if w.write("layers.py", []byte("def project(x, adjacency):\n    return "+body)); matches(":jedi", jedi, "logits.npy") != right {
+			t.Errorf("with the layer %s, matching the framework should be %t", body, right)
+		}
+	}
+}
+
 func TestConcurrentBuildsShareACacheAndAnOutputFolder(t *testing.T) {
 	t.Parallel()
 	alone, crowded := workspace{t, t.TempDir()}, workspace{t, t.TempDir()}

@@ -15,6 +15,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/alkaid-build/alkaid/internal/testenv"
+	"github.com/alkaid-build/alkaid/perf"
+	_ "github.com/alkaid-build/alkaid/planner" // so that go test reruns these tests when the compiler changes
 )
 
 // program is the path of the command under test.
@@ -35,6 +37,10 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs testdata/*.txtar, in which a line "# needs: TOOL" names an outside tool.
 func TestScripts(t *testing.T) {
+	// go test notes this read, and so also reruns them when the command changes.
+	if _, err := os.ReadDir("../cmd/alkaid"); err != nil {
+		t.Fatal(err)
+	}
 	scripts, err := filepath.Glob("testdata/*.txtar")
 	if err != nil || len(scripts) == 0 {
 		t.Fatalf("no scripts: %v", err)
@@ -54,7 +60,12 @@ func TestScripts(t *testing.T) {
 
 func setUp(env *testscript.Env) error {
 	env.Setenv("ALKAID_CACHE", filepath.Join(env.WorkDir, ".cache"))
-	return nil
+	device, err := perf.Builtin(perf.Default)
+	if err != nil {
+		return err
+	}
+	env.Setenv("DEVICE", filepath.Join(env.WorkDir, ".device"))
+	return os.WriteFile(env.Getenv("DEVICE"), device.Encode(), 0o666)
 }
 
 var commands = map[string]func(ts *testscript.TestScript, negated bool, args []string){

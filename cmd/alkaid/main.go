@@ -4,6 +4,7 @@ package main
 import (
 	"errors"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -30,11 +31,11 @@ type app struct {
 }
 
 func main() {
-	tuneCollector()
 	os.Exit(run(os.Args[1:]))
 }
 
 func run(args []string) int {
+	defer runtime.KeepAlive(ballast())
 	a := &app{}
 	root := &cobra.Command{
 		Use:           "alkaid",
@@ -46,16 +47,13 @@ func run(args []string) int {
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object on standard output")
 	root.AddCommand(a.buildCommand(), a.runCommand(), a.testCommand(), a.reportCommand(), a.convertCommand(), a.cleanCommand())
 	root.SetArgs(args)
-	command, err := root.ExecuteC()
 	status := 0
-	switch {
+	switch err := root.Execute(); {
 	case errors.Is(err, errFailed):
 		status = exitFailed
 	case err != nil:
 		a.fail(err)
 		status = exitUsage
-	case a.planner == nil && command.Name() != "clean":
-		return 0 // help and the like
 	}
 	if err := a.printJSON(); err != nil {
 		a.fail(err)

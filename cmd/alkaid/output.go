@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"text/tabwriter"
 
 	"github.com/alkaid-build/alkaid/planner"
@@ -111,7 +112,7 @@ func plural(n int, noun string) string {
 
 // fromHere returns a path as seen from the working folder.
 func fromHere(path string) string {
-	here, _ := os.Getwd()
+	here, _ := syscall.Getwd() // free of symbolic links, like a workspace's root
 	if relative, err := filepath.Rel(here, path); err == nil {
 		return relative
 	}

@@ -9,14 +9,13 @@ import (
 	"time"
 )
 
-// ballast is never touched, so it takes no memory. The collector counts it all
-// the same, and so leaves a small build alone.
-var ballast []byte
-
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, 32<<20)
+// ballast returns bytes that are never touched, and so take no memory. The
+// collector counts them all the same, and leaves a small build alone.
+func ballast() []byte {
+	if os.Getenv("GOGC") != "" {
+		return nil
 	}
+	return make([]byte, 32<<20)
 }
 
 func version() string {
