@@ -102,8 +102,7 @@ func isOperation(entry any) bool {
 	if module, ok := field(entry, "module").(string); ok {
 		return strings.HasPrefix(module, "keras.src.ops") || strings.HasPrefix(module, "keras.ops")
 	}
-	class := className(entry)
-	return class != inputClass && !isModel(class) && field(entry, "config", "trainable") == nil
+	return operations[className(entry)] != nil && field(entry, "config", "trainable") == nil
 }
 
 // isForeign reports whether the file says that a class is the user's own, whatever its name.

@@ -143,6 +143,9 @@ func spell(v any) string {
 	if name := className(v); name != "" {
 		v = name
 	}
+	if _, isTensor := v.(tensor.Array); isTensor {
+		return "a tensor"
+	}
 	text, err := json.Marshal(v)
 	if err != nil {
 		return "Infinity"

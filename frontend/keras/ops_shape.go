@@ -133,46 +133,32 @@ func split(o *options) builder {
 	}
 }
 
+// take replaces an axis by the axes of constant indices into it.
 func take(o *options) function {
-	axis := o.axis("axis")
-	return func(c *call, x tensor.Array) tensor.Array { return gather(x, axis, c.args["indices"]) }
-}
-
-// gather replaces an axis by the axes of constant indices into it.
-func gather(x tensor.Array, axis int, indices any) tensor.Array {
-	flat, ok := asIntegers(indices)
-	if !ok {
-		tensor.Failf("indices must be whole constants")
+	given := o.axis("axis")
+	return func(c *call, x tensor.Array) tensor.Array {
+		indices, ok := asIntegers(c.args["indices"])
+		if !ok {
+			tensor.Failf("indices must be whole constants")
+		}
+		axis := tensor.Axis(given, x.Rank())
+		return x.Gather(axis, indices).Reshape(slices.Concat(x.Shape[:axis], c.tensor("indices").Shape, x.Shape[axis+1:])...)
 	}
-	axis = tensor.Axis(axis, x.Rank())
-	return x.Gather(axis, flat).Reshape(slices.Concat(x.Shape[:axis], asArray(indices).Shape, x.Shape[axis+1:])...)
 }
 
-// getItem is NumPy's indexing with integers, slices, new axes, an ellipsis and
-// at most one list.
+// getItem is NumPy's indexing with integers, slices, new axes and an ellipsis.
 func getItem(c *call, x tensor.Array) tensor.Array {
 	keys, isTuple := c.args["key"].([]any)
 	if !isTuple {
 		keys = []any{c.args["key"]}
 	}
-	spare, lists, picks := x.Rank(), 0, 0
+	spare, axis := x.Rank(), 0
 	for _, key := range keys {
-		if _, isList := key.([]any); isList {
-			lists++
-		}
-		if key != nil && className(key) == "" {
-			picks++
-		}
 		if key != nil && className(key) != "__ellipsis__" {
 			spare--
 		}
 	}
-	if lists > 0 && picks > 1 {
-		tensor.Failf("a list cannot be combined with other lists or integers as an index; index one axis at a time")
-	}
-	axis := 0
 	for _, key := range keys {
-		rank := x.Rank()
 		switch class := className(key); {
 		case key == nil:
 			x, axis = x.Expand(axis), axis+1
@@ -181,25 +167,25 @@ func getItem(c *call, x tensor.Array) tensor.Array {
 		case class == "__slice__":
 			x, axis = slice(x, axis, field(key, "config", "start"), field(key, "config", "stop"), field(key, "config", "step")), axis+1
 		default:
-			x = gather(x, axis, key)
-			axis += x.Rank() - rank + 1
+			x = x.Index(axis, index(key))
 		}
 	}
 	return x
 }
 
+func index(v any) int {
+	n, ok := asInteger(v)
+	if !ok {
+		tensor.Failf("an index must be a whole constant, not %s", spell(v))
+	}
+	return n
+}
+
 // slice is Python's start:stop:step along an axis; each may be nil.
 func slice(x tensor.Array, axis int, start, stop, step any) tensor.Array {
 	size, stride := extent(x, []int{axis}), 1
-	whole := func(v any) int {
-		n, ok := asInteger(v)
-		if !ok {
-			tensor.Failf("a slice's bounds must be whole constants, not %s", spell(v))
-		}
-		return n
-	}
 	if step != nil {
-		if stride = whole(step); stride == 0 {
+		if stride = index(step); stride == 0 {
 			tensor.Failf("a slice's step cannot be zero")
 		}
 	}
@@ -211,7 +197,7 @@ func slice(x tensor.Array, axis int, start, stop, step any) tensor.Array {
 		if v == nil {
 			return fallback
 		}
-		n := whole(v)
+		n := index(v)
 		if n < 0 {
 			n += size
 		}
