@@ -1,6 +1,10 @@
 package netlist
 
-import "github.com/alkaid-build/alkaid/graph/num"
+import (
+	"slices"
+
+	"github.com/alkaid-build/alkaid/graph/num"
+)
 
 // Bit is a constant, or one bit of a cell's result, inverted or not.
 type Bit uint32
@@ -33,6 +37,10 @@ func (b Bit) above(n int) Bit { return b + Bit(2*n) }
 type Bits []Bit
 
 func (v Bits) top() Bit { return v[len(v)-1] }
+
+func (v Bits) isConstant() bool {
+	return !slices.ContainsFunc(v, func(b Bit) bool { return !b.IsConstant() })
+}
 
 // trimmed returns v without the zeros on top.
 func (v Bits) trimmed() Bits {

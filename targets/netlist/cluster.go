@@ -34,6 +34,7 @@ type clusters struct {
 	// planned is the logic level that the graph's own adders give a node in its
 	// cycle, and ready the level at which its bits really arrive.
 	planned, ready []int32
+	merging        []bool // see mergingGates
 }
 
 func (l *lowering) isHeap(id graph.ID) bool {
@@ -47,7 +48,7 @@ func (l *lowering) isExact(id graph.ID) bool { return int(l.demand[id]) == l.g.W
 // planClusters gives each node its role.
 func (l *lowering) planClusters() {
 	size := len(l.g.Nodes)
-	l.clusters = clusters{make([]role, size), make([]num.Int, size), make([]int32, size), make([]int32, size)}
+	l.clusters = clusters{make([]role, size), make([]num.Int, size), make([]int32, size), make([]int32, size), mergingGates(l.g)}
 	for id := range graph.Elements(l.g.Outputs) {
 		l.roles[id] = whole
 	}
@@ -100,9 +101,9 @@ func (l *lowering) lowerClustered(id graph.ID, width int) Bits {
 		l.planned[id] = max(l.planned[id], l.levelOf(l.planned, arg))
 		l.ready[id] = max(l.ready[id], l.levelOf(l.ready, arg))
 	}
-	switch n.Op {
-	case graph.Const, graph.Shl, graph.Shr, graph.Wrap, graph.Guard:
-	case graph.Mul:
+	switch {
+	case n.Op == graph.Const || isWiring(n.Op):
+	case n.Op == graph.Mul:
 		rows := min(l.g.Width(n.Args[0]), l.g.Width(n.Args[1]))
 		l.planned[id] += int32(bits.Len(uint(rows-1))) + 1
 		l.ready[id]++
@@ -110,6 +111,7 @@ func (l *lowering) lowerClustered(id graph.ID, width int) Bits {
 		l.planned[id]++
 		l.ready[id]++
 	}
+	l.pairing = l.fabric.primitives && !l.merging[id]
 	switch l.roles[id] {
 	case inlined:
 		return nil

@@ -1,38 +1,45 @@
 package netlist
 
-import (
-	"slices"
-
-	"github.com/alkaid-build/alkaid/graph"
-)
-
-// columns builds a cell that works on each column of x and y alone, after the
-// operand control if there is one. It leaves out the columns for which known has
-// an answer, and those that repeat the one below.
-func (l *lowering) columns(c Cell, control, x, y Bits, known func(x, y Bit) (Bit, bool)) Bits {
-	out, xs, ys := l.zeros(len(x)), make(Bits, 0, 64), make(Bits, 0, 64)
-	next := Bit(2 * len(l.net.owner))
-	for i := range out {
-		if b, ok := known(x[i], y[i]); ok {
-			out[i] = b
-		} else if i > 0 && x[i] == x[i-1] && y[i] == y[i-1] {
-			out[i] = out[i-1]
-		} else {
-			out[i] = next.above(len(xs))
+// columns builds a cell that works on each column of x and y alone; control is a
+// multiplexer's. It leaves out the columns for which known has an answer, and
+// those that repeat the one below.
+func (l *lowering) columns(op Op, control Bit, x, y Bits, known func(x, y Bit) (Bit, bool)) Bits {
+	isNew := func(i int) bool { return i == 0 || x[i] != x[i-1] || y[i] != y[i-1] }
+	xs, ys := l.zeros(len(x))[:0], l.zeros(len(x))[:0]
+	for i := range x {
+		if _, ok := known(x[i], y[i]); !ok && isNew(i) {
 			xs, ys = append(xs, x[i]), append(ys, y[i])
 		}
 	}
-	c.Width, c.Cycle = int32(len(xs)), l.cycle
-	switch {
-	case len(xs) == 0:
-	case c.Op == Copy:
-		l.net.add(c, xs)
-	case control != nil:
-		l.net.add(c, control, xs, ys)
-	default:
-		l.net.add(c, xs, ys)
+	built := l.gates(op, control, xs, ys)
+	if len(built) == len(x) {
+		return built
+	}
+	out := l.zeros(len(x))
+	for i := range out {
+		if b, ok := known(x[i], y[i]); ok {
+			out[i] = b
+		} else if isNew(i) {
+			out[i], built = built[0], built[1:]
+		} else {
+			out[i] = out[i-1]
+		}
 	}
 	return out
+}
+
+func (l *lowering) gates(op Op, control Bit, x, y Bits) Bits {
+	switch {
+	case len(x) == 0:
+		return nil
+	case op == Copy:
+		return l.cell(Cell{Op: op}, len(x), x)
+	case l.pairing && len(x) > 1:
+		return l.pairGates(op, control, x, y)
+	case op == Mux:
+		return l.cell(Cell{Op: op}, len(x), Bits{control}, x, y)
+	}
+	return l.cell(Cell{Op: op}, len(x), x, y)
 }
 
 func (l *lowering) bitwise(op Op, x, y Bits) Bits {
@@ -43,7 +50,7 @@ func (l *lowering) bitwise(op Op, x, y Bits) Bits {
 	case Or:
 		known = knownOr
 	}
-	return l.columns(Cell{Op: op}, nil, x, y, known)
+	return l.columns(op, Zero, x, y, known)
 }
 
 func knownAnd(x, y Bit) (Bit, bool) {
@@ -69,7 +76,7 @@ func (l *lowering) mux(cond Bit, set, unset Bits) Bits {
 	if cond == Zero {
 		return unset
 	}
-	return l.columns(Cell{Op: Mux}, Bits{cond}, set, unset, func(x, y Bit) (Bit, bool) {
+	return l.columns(Mux, cond, set, unset, func(x, y Bit) (Bit, bool) {
 		switch {
 		case x == y:
 			return x, true
@@ -80,62 +87,4 @@ func (l *lowering) mux(cond Bit, set, unset Bits) Bits {
 		}
 		return Zero, false
 	})
-}
-
-// comparable returns two nodes as unsigned vectors of one width that are in the
-// same order as their values, without the columns in which they cannot differ.
-func (l *lowering) comparable(a, b graph.ID) (x, y Bits) {
-	both := l.g.Range(a).Union(l.g.Range(b))
-	width := both.Width()
-	x, y = l.zeros(width)[:0], l.zeros(width)[:0]
-	left, right := l.read(a, 0, width), l.read(b, 0, width)
-	for i := range width {
-		p, q := left[i], right[i]
-		if i == width-1 && both.Signed() {
-			p, q = p.Not(), q.Not()
-		}
-		if p != q {
-			x, y = append(x, p), append(y, q)
-		}
-	}
-	return x, y
-}
-
-func (l *lowering) less(x, y Bits) Bit {
-	// A column that always differs decides, whatever lies below it.
-	for i := len(x) - 1; i > 0; i-- {
-		if x[i] == y[i].Not() {
-			x, y = x[i:], y[i:]
-			break
-		}
-	}
-	for len(x) > 0 && (x[0] == One || y[0] == Zero) {
-		x, y = x[1:], y[1:]
-	}
-	if len(x) == 0 {
-		return Zero
-	}
-	if len(x) == 1 {
-		return l.bitwise(And, l.not(x), y)[0]
-	}
-	return l.cell(Cell{Op: Less}, 1, x, y)[0]
-}
-
-func (l *lowering) equal(x, y Bits) Bit {
-	for i := range x {
-		if x[i] == y[i].Not() {
-			return Zero
-		}
-	}
-	if len(x) == 0 {
-		return One
-	}
-	if len(x) == 1 {
-		return l.bitwise(Xor, x, y)[0].Not()
-	}
-	return l.cell(Cell{Op: Equal}, 1, x, y)[0]
-}
-
-func (v Bits) isConstant() bool {
-	return !slices.ContainsFunc(v, func(b Bit) bool { return !b.IsConstant() })
 }

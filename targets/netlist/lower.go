@@ -23,6 +23,8 @@ type lowering struct {
 	fabric *fabric
 	clusters
 	heap heap
+	// pairing says that the gates built next go two to a LUT.
+	pairing bool
 }
 
 // Lower returns the netlist of a design. The graph need not be finished: a sum
@@ -109,7 +111,7 @@ func (l *lowering) lowerOutputs(latency int) {
 // the port is driven by registers alone.
 func (l *lowering) invertEarly(v Bits, latency int32) Bits {
 	l.cycle = latency - 1
-	return l.columns(Cell{Op: Copy}, nil, v, v, func(b, _ Bit) (Bit, bool) {
+	return l.columns(Copy, Zero, v, v, func(b, _ Bit) (Bit, bool) {
 		return b, b.IsConstant() || !b.Inverted() || l.net.Cells[l.net.owner[b.wire()]].Cycle == latency
 	})
 }

@@ -1,24 +1,35 @@
 package netlist
 
+import "github.com/alkaid-build/alkaid/graph"
+
 // The sizes of the device cells.
 const (
 	LUTInputs  = 5
 	CarryWidth = 8
 )
 
-// lut builds two functions of up to LUTInputs bits. Bit i of the argument of f is
-// inputs[i]. Constants and inversions go into the truth tables.
+// lut builds two functions of inputs, of which at most LUTInputs are not
+// constant. Bit i of the argument of f is inputs[i]. Constants and inversions go
+// into the truth tables.
 func (l *lowering) lut(inputs Bits, f func(in uint) (first, second bool)) (first, second Bit) {
-	pins, flipped, varying := l.zeros(LUTInputs), uint(0), uint(0)
+	// arguments holds the argument of f for each value of the pins.
+	var arguments [1 << LUTInputs]uint
 	for i, b := range inputs {
-		pins[i], flipped = b.plain(), flipped|uint(b&1)<<i
+		arguments[0] |= uint(b&1) << i
+	}
+	pins, used := l.zeros(LUTInputs), 0
+	for i, b := range inputs {
 		if !b.IsConstant() {
-			varying |= 1 << i
+			for in := range 1 << used {
+				arguments[1<<used+in] = arguments[in] ^ 1<<i
+			}
+			pins[used] = b.plain()
+			used++
 		}
 	}
 	var tables [2]uint32
-	for in := range uint(1 << LUTInputs) {
-		a, b := f(in&varying ^ flipped)
+	for in, argument := range arguments[:1<<used] {
+		a, b := f(argument)
 		for i, set := range [2]bool{a, b} {
 			if set {
 				tables[i] |= 1 << in
@@ -42,4 +53,56 @@ func (l *lowering) carryChain(data, differs Bits, carry Bit) Bits {
 		sum, carry = append(sum, out[:CarryWidth]...), out.top()
 	}
 	return sum[:len(data)]
+}
+
+// pairGates returns the result of a cell that works column by column, with two
+// columns in each LUT. Pairs count from the top, as low bits are often dropped.
+func (l *lowering) pairGates(op Op, control Bit, x, y Bits) Bits {
+	gate := func(control, x, y uint) bool {
+		switch op {
+		case And:
+			return x&y&1 == 1
+		case Or:
+			return (x|y)&1 == 1
+		case Xor:
+			return (x^y)&1 == 1
+		}
+		return (control&x|^control&y)&1 == 1
+	}
+	out := l.zeros(len(x))
+	for high := len(x) - 1; high >= 0; high -= 2 {
+		low := max(high-1, 0)
+		out[low], out[high] = l.lut(Bits{control, x[low], y[low], x[high], y[high]}, func(in uint) (bool, bool) {
+			return gate(in, in>>1, in>>2), gate(in, in>>3, in>>4)
+		})
+	}
+	return out
+}
+
+// mergingGates marks the gates and multiplexers that feed only another, or are
+// so fed. Synthesis packs those better than pairGates would.
+func mergingGates(g *graph.Graph) []bool {
+	isGate := func(id graph.ID) bool {
+		op := g.Nodes[id].Op
+		return op == graph.Relu || op == graph.Mux || op == graph.And || op == graph.Or || op == graph.Xor
+	}
+	merging, uses := make([]bool, len(g.Nodes)), g.Uses()
+	for id := range graph.ID(len(g.Nodes)) {
+		if uses[id] == 0 || !isGate(id) {
+			continue
+		}
+		for arg := range g.Operands(id) {
+			for uses[arg] == 1 && isWiring(g.Nodes[arg].Op) {
+				arg = g.Nodes[arg].Args[0]
+			}
+			if uses[arg] == 1 && isGate(arg) && g.Width(arg) > 1 {
+				merging[id], merging[arg] = true, true
+			}
+		}
+	}
+	return merging
+}
+
+func isWiring(op graph.Op) bool {
+	return op == graph.Shl || op == graph.Shr || op == graph.Wrap || op == graph.Guard
 }

@@ -57,14 +57,17 @@ func (l *lowering) addPlaces(places []place, carry Bit) Bits {
 		for ended := false; !ended && len(places) > 0; places = places[1:] {
 			data, values, ended = append(data, places[0].data), append(values, places[0].value), places[0] == place{}
 		}
-		if l.fabric.primitives {
-			sum = append(sum, l.carryChain(data, values, carry)...)
-		} else {
-			sum = append(sum, l.portableChain(data, values, carry)...)
-		}
-		carry = Zero
+		sum, carry = append(sum, l.chain(data, values, carry)...), Zero
 	}
 	return sum
+}
+
+// chain returns the sum of a carry and of places, given as two vectors.
+func (l *lowering) chain(data, values Bits, carry Bit) Bits {
+	if l.fabric.primitives {
+		return l.carryChain(data, values, carry)
+	}
+	return l.portableChain(data, values, carry)
 }
 
 // portableChain returns a + b + carry. It is written as a subtraction, because

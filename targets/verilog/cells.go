@@ -42,62 +42,6 @@ func (p *printer) declare(keyword string, cell int) {
 	p.name(cell)
 }
 
-// stages writes each pipeline stage: the registers that begin it, then its logic.
-func (p *printer) stages() {
-	cells := p.net.Cells
-	for start := 0; start < len(cells); {
-		logic, cycle := start, cells[start].Cycle
-		for logic < len(cells) && cells[logic].Cycle == cycle && cells[logic].Op == netlist.Register {
-			logic++
-		}
-		end := logic
-		for end < len(cells) && cells[end].Cycle == cycle {
-			end++
-		}
-		if p.put("\n"); p.design.Latency() > 0 {
-			p.put("  // Cycle ")
-			p.int(int(cycle))
-			p.put("\n")
-		}
-		if logic > start {
-			p.process("posedge "+Clock, " <= ", start, logic)
-		}
-		p.wires(logic, end)
-		start = end
-	}
-}
-
-// process writes the cells from start up to end as variables of one always block.
-func (p *printer) process(event, assign string, start, end int) {
-	for cell := start; cell < end; cell++ {
-		p.declare("reg", cell)
-		p.put(";\n")
-	}
-	p.put("  always @(", event, ") begin\n")
-	for cell := start; cell < end; cell++ {
-		p.put("    ")
-		p.name(cell)
-		p.put(assign)
-		p.expression(&p.net.Cells[cell])
-		p.put(";\n")
-	}
-	p.put("  end\n")
-}
-
-func (p *printer) wires(start, end int) {
-	for cell := start; cell < end; cell++ {
-		p.declare("wire", cell)
-		if op := p.net.Cells[cell].Op; op == netlist.LUT || op == netlist.Carry {
-			p.put(";\n")
-			p.instance(cell)
-			continue
-		}
-		p.put(" = ")
-		p.expression(&p.net.Cells[cell])
-		p.put(";\n")
-	}
-}
-
 func (p *printer) expression(c *netlist.Cell) {
 	switch c.Op {
 	case netlist.Input:

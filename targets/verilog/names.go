@@ -65,7 +65,7 @@ func (n Names) separator() string {
 	outer := append(append([]string{n.Module}, n.Inputs...), n.Outputs...)
 	separator := "_"
 	for _, name := range outer {
-		for _, kind := range append(kinds[:], tableKind, indexKind) {
+		for _, kind := range append(kinds[:], tableKind, indexKind, partKind) {
 			rest, ok := strings.CutPrefix(name, kind)
 			if number := strings.TrimLeft(rest, "_"); ok && number != "" && number[0] <= '9' {
 				separator = max(separator, rest[:len(rest)-len(number)]+"_")

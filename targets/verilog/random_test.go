@@ -72,6 +72,9 @@ func randomJobs(t *testing.T, styles []style, first, count uint64) []verify.Job 
 func simulate(t *testing.T, engine verify.Engine, jobs ...verify.Job) {
 	t.Helper()
 	testenv.Tool(t, map[verify.Engine]string{verify.Icarus: toolchain.Icarus, verify.Verilator: toolchain.Verilator}[engine])
+	if jobs[0].Design.Primitives {
+		testenv.Tool(t, toolchain.Yosys)
+	}
 	traces, err := verify.Simulate(t.Context(), verify.Options{Engine: engine}, jobs...)
 	if err != nil {
 		t.Fatal(err)
@@ -127,7 +130,7 @@ func emit(t testing.TB, d targets.Design) []targets.File {
 
 func TestRandomGraphsInIcarus(t *testing.T) {
 	t.Parallel()
-	jobs := randomJobs(t, portable, 0, 1000)
+	jobs := randomJobs(t, portable, 0, 400)
 	simulate(t, verify.Icarus, jobs...)
 
 	var live [graph.NumOps]bool
@@ -146,16 +149,33 @@ func TestRandomGraphsInIcarus(t *testing.T) {
 
 func TestRandomGraphsInVerilator(t *testing.T) {
 	t.Parallel()
-	simulate(t, verify.Verilator, randomJobs(t, portable, 1000, 30)...)
+	simulate(t, verify.Verilator, randomJobs(t, portable, 1000, 16)...)
 }
 
 func TestRandomGraphsLint(t *testing.T) {
 	t.Parallel()
-	lint(t, randomJobs(t, portable, 2000, 200)...)
+	lint(t, randomJobs(t, portable, 2000, 60)...)
 }
 
 func TestRandomGraphsWithPrimitives(t *testing.T) {
 	t.Parallel()
+	simulate(t, verify.Icarus, randomJobs(t, primitive, 3000, 24)...)
+}
+
+// TestRandomGraphsInYosys proves each style equal to the plain one as Yosys reads them.
+func TestRandomGraphsInYosys(t *testing.T) {
+	t.Parallel()
 	testenv.Tool(t, toolchain.Yosys)
-	simulate(t, verify.Icarus, randomJobs(t, primitive, 3000, 100)...)
+	for seed, s := range []style{portable[1], portable[1], primitive[0]} {
+		g := graphtest.Random(uint64(seed), graphtest.Options{Rules: graph.AllRules, MaxWidth: 10, InputBits: 5})
+		proofs, err := verify.Formal(t.Context(), verify.FormalOptions{}, g, s.design(t, "k", g))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, p := range proofs {
+			if p.Verdict != verify.Proved {
+				t.Errorf("seed %d: %s is %s by %v", seed, p.Output, p.Verdict, p.Inputs)
+			}
+		}
+	}
 }

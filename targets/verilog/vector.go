@@ -75,19 +75,23 @@ func (p *printer) run(bits netlist.Bits, r run) {
 		p.put("{")
 		p.int(r.width)
 		p.put("{")
-		p.part(first, 1)
+		p.neighbours(first, 1)
 		p.put("}}")
 	default:
-		p.part(first, r.width)
+		p.neighbours(first, r.width)
 	}
 }
 
-// part writes width neighbouring bits of one cell, from first upwards.
-func (p *printer) part(first netlist.Bit, width int) {
+// neighbours writes width neighbouring bits of one cell, from first upwards.
+func (p *printer) neighbours(first netlist.Bit, width int) {
 	if first.Inverted() {
 		p.put("~")
 	}
 	cell, low := p.net.Source(first)
+	if part := cell / partCells; p.isScoped() && part != p.part {
+		p.numbered(partKind, part)
+		p.put(".")
+	}
 	if p.name(cell); width < int(p.net.Cells[cell].Width) {
 		p.slice(low, width)
 	}

@@ -17,6 +17,7 @@ type printer struct {
 	net       *netlist.Netlist
 	names     Names
 	separator string
+	part      int // the one being written, or -1
 	runs      []run
 }
 
@@ -31,7 +32,7 @@ func Emit(d targets.Design) ([]targets.File, error) {
 	p.separator, p.buf = p.names.separator(), make([]byte, 0, 1024+bytesPerCell*len(net.Cells))
 	p.header()
 	p.tables()
-	p.stages()
+	p.cells()
 	p.outputs()
 	p.put("endmodule\n", lintOn)
 	return []targets.File{{Path: p.names.Module + ".v", Data: p.buf}}, nil

@@ -1,0 +1,115 @@
+package netlist
+
+import "github.com/alkaid-build/alkaid/graph"
+
+// comparable returns two nodes as unsigned vectors of one width that are in the
+// same order as their values, without the columns in which they cannot differ.
+func (l *lowering) comparable(a, b graph.ID) (x, y Bits) {
+	both := l.g.Range(a).Union(l.g.Range(b))
+	width := both.Width()
+	x, y = l.zeros(width)[:0], l.zeros(width)[:0]
+	left, right := l.read(a, 0, width), l.read(b, 0, width)
+	for i := range width {
+		p, q := left[i], right[i]
+		if i == width-1 && both.Signed() {
+			p, q = p.Not(), q.Not()
+		}
+		if p != q {
+			x, y = append(x, p), append(y, q)
+		}
+	}
+	return x, y
+}
+
+func (l *lowering) less(x, y Bits) Bit {
+	// A column that always differs decides, whatever lies below it.
+	for i := len(x) - 1; i > 0; i-- {
+		if x[i] == y[i].Not() {
+			x, y = x[i:], y[i:]
+			break
+		}
+	}
+	for len(x) > 0 && (x[0] == One || y[0] == Zero) {
+		x, y = x[1:], y[1:]
+	}
+	if len(x) == 0 {
+		return Zero
+	}
+	if len(x) == 1 {
+		return l.bitwise(And, l.not(x), y)[0]
+	}
+	if l.fabric != nil {
+		if b, ok := l.chainedLess(x, y); ok {
+			return b
+		}
+	}
+	return l.cell(Cell{Op: Less}, 1, x, y)[0]
+}
+
+func (l *lowering) equal(x, y Bits) Bit {
+	for i := range x {
+		if x[i] == y[i].Not() {
+			return Zero
+		}
+	}
+	if len(x) == 0 {
+		return One
+	}
+	if len(x) == 1 {
+		return l.bitwise(Xor, x, y)[0].Not()
+	}
+	return l.cell(Cell{Op: Equal}, 1, x, y)[0]
+}
+
+// groups returns where to cut a comparison so that no part has more than so many
+// bits that are not constant.
+func groups(x, y Bits, most int) (ends []int) {
+	inputs := 0
+	for i := range x {
+		count := min(x[i].wire(), 1) + min(y[i].wire(), 1)
+		if inputs += count; inputs > most {
+			ends, inputs = append(ends, i), count
+		}
+	}
+	return append(ends, len(x))
+}
+
+// chainedLess compares on a carry chain, with a group of columns in each place.
+// It reports false if there are so few that plain logic is as small.
+func (l *lowering) chainedLess(x, y Bits) (Bit, bool) {
+	const lutInputs, fewestGroups = 6, 3
+	ends := groups(x, y, lutInputs)
+	if len(ends) < fewestGroups {
+		return Zero, false
+	}
+	// The lowest group needs no test for equality, so it is just the carry.
+	carry := l.less(x[:ends[0]], y[:ends[0]])
+	x, y = x[ends[0]:], y[ends[0]:]
+	if l.fabric.primitives {
+		ends = groups(x, y, LUTInputs)
+	} else {
+		ends = groups(x, y, lutInputs)
+	}
+	var data, values Bits
+	low := 0
+	for _, end := range ends {
+		p := l.comparingPlace(x[low:end], y[low:end])
+		data, values, low = append(data, p.data), append(values, p.value), end
+	}
+	return l.chain(append(data, Zero), append(values, Zero), carry).top(), true
+}
+
+// comparingPlace returns a place that makes a carry if x < y, and passes one on if x = y.
+func (l *lowering) comparingPlace(x, y Bits) place {
+	switch {
+	case l.fabric.primitives:
+		equal, less := l.lut(l.concat(x, y), func(in uint) (bool, bool) {
+			a, b := in&(1<<len(x)-1), in>>len(x)
+			return a == b, a < b
+		})
+		return place{less, equal}
+	case len(x) == 1:
+		return place{y[0], x[0].Not()}
+	}
+	return place{l.less(x, y), l.less(y, x).Not()}
+}
