@@ -34,7 +34,6 @@ var mistakes = []mistake{
 	{4, "TFL3", "this is a TensorFlow Lite model; convert it to QDQ ONNX, or pass the Keras file"},
 	{4, "ORTM", "this is ONNX Runtime's own format; pass the .onnx file that it was made from"},
 	{0, "GGUF", "this is a GGUF model; " + supported},
-	{0, "CBM1", "this is a CatBoost model; save it with format=\"onnx\""},
 	{0, "binf", "this is XGBoost's old binary format; load it in XGBoost and call save_model(\"model.json\")"},
 	{0, "booster[", "this is an XGBoost dump, which lacks the base score; call save_model(\"model.json\") instead"},
 	{8, `{"`, "this is a safetensors file, which has weights but no network; " + fromPyTorch},

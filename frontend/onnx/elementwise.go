@@ -12,7 +12,10 @@ func (r *reader) binary(op tensor.Op, x, y *value) *value {
 	if !x.dtype.isFloat() {
 		return r.integerBinary(op, r.array(x), r.array(y), x.dtype)
 	}
-	if x.base.IsConst() && !y.base.IsConst() && op != tensor.Div {
+	if x.base.IsConst() && y.base.IsConst() {
+		return r.then(x, op, r.array(y))
+	}
+	if x.base.IsConst() && op != tensor.Div {
 		if x, y = y, x; op == tensor.Sub {
 			op, x = tensor.Add, r.then(x, tensor.Mul, scalar(-1))
 		}
@@ -92,6 +95,14 @@ func function(op tensor.Op) func(*call) *value {
 		}
 		return newValue(result, x.dtype)
 	}
+}
+
+func power(c *call) *value {
+	const largest = 64 // any more overflows every integer type
+	if !c.input(0).dtype.isFloat() && !every(c.constant(1), func(s tensor.Scalar) bool { return s.Float64() >= 0 && s.Float64() <= largest }) {
+		tensor.Failf("an integer's exponent must be from 0 to %d", largest)
+	}
+	return function(tensor.Pow)(c)
 }
 
 // whole returns an operator that rounds to whole numbers.

@@ -197,13 +197,9 @@ func (c *call) row(scores tensor.Array) *value { return fixedValue(scores.Expand
 
 // predict builds an ensemble on the first input, and its post_transform.
 func (c *call) predict(e *trees.Ensemble, transform string) tensor.Array {
-	x, options := c.operand(0), *c.model
-	if x.Rank() == 0 || x.Size() != x.Shape[x.Rank()-1] {
-		tensor.Failf("a tree ensemble takes one row of features, not shape %s", tensor.ShapeString(x.Shape))
-	}
-	e.RoundsInputs = c.input(0).dtype != typeDouble
+	x, options := c.features(e), *c.model
 	if transform == "NONE" || options.UntilScores {
-		scores, bound := e.Build(c.Builder, &options, x.Flat())
+		scores, bound := e.Build(c.Builder, &options, x)
 		c.Graph.ErrorBound = max(c.Graph.ErrorBound, bound)
 		return scores
 	}
@@ -217,7 +213,7 @@ func (c *call) predict(e *trees.Ensemble, transform string) tensor.Array {
 		half = options.Tolerance / 2
 		options.Tolerance = half / slope
 	}
-	margins, leafBound := e.Build(c.Builder, &options, x.Flat())
+	margins, leafBound := e.Build(c.Builder, &options, x)
 	if leafBound *= slope; options.Tolerance == 0 {
 		half = max(half, leafBound) // more would be lost on the leaves
 	}

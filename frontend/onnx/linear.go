@@ -14,7 +14,15 @@ func (r *reader) product(x, y *value) *value {
 	left, leftScale := r.factor(x, -1)
 	right, rightScale := r.factor(y, -min(y.base.Rank(), 2))
 	r.reserveProduct(left, right)
-	return r.scaled(r.MatMul(tensor.Exact, left, right), r.MatMul(tensor.Exact, leftScale, rightScale), x.dtype)
+	return r.scaledSums(r.MatMul(tensor.Exact, left, right), r.MatMul(tensor.Exact, leftScale, rightScale), x.dtype)
+}
+
+// scaledSums is scaled, but a product of constants is a weight and folds to a float.
+func (r *reader) scaledSums(sums, scale tensor.Array, dtype dataType) *value {
+	if dtype.isFloat() && sums.IsConst() {
+		return newValue(r.apply(tensor.Mul, dtype.precision(), sums, scale), dtype)
+	}
+	return r.scaled(sums, scale, dtype)
 }
 
 // reserveProduct counts the operands as they are broadcast, and the work of
@@ -92,7 +100,7 @@ func conv(c *call) *value {
 
 	perFilter := slices.Concat(kernel[:1], slices.Repeat([]int{1}, len(windows)))
 	scale := c.apply(tensor.Mul, tensor.Exact, inputScale, weightScale.Index(2, 0)).Broadcast([]int{shape[0], groups, kernel[0] / groups})
-	y := c.scaled(sums.MoveAxis(-1, 1), scale.Reshape(slices.Concat(shape[:1], perFilter)...), x.dtype)
+	y := c.scaledSums(sums.MoveAxis(-1, 1), scale.Reshape(slices.Concat(shape[:1], perFilter)...), x.dtype)
 	if !c.given(2) {
 		return y
 	}

@@ -90,7 +90,7 @@ var operators = map[string]operator{
 	"Neg":            {build: negate, inputs: 1},
 	"Reciprocal":     {build: reciprocal, inputs: 1},
 	"Abs":            {build: function(tensor.Abs), inputs: 1},
-	"Pow":            {build: function(tensor.Pow), inputs: 2},
+	"Pow":            {build: power, inputs: 2},
 	"Mod":            {build: function(tensor.Mod), inputs: 2, attributes: "fmod=0"},
 	"Sign":           {build: whole(tensor.Sign), inputs: 1},
 	"Floor":          {build: whole(tensor.Floor), inputs: 1},

@@ -25,10 +25,10 @@ func newPlan(f *file, m *frontend.Model) (*plan, error) {
 			producers[name] = n
 		}
 	}
-	endings := map[*node]bool{}
+	floatEnds := map[*node]bool{}
 	for _, out := range f.outputs {
 		name := out.name
-		if scores := findScores(name, producers, endings); m.UntilScores {
+		if scores := findScores(name, producers, floatEnds); m.UntilScores {
 			name = scores
 		}
 		if !labels[name] && !p.needed[name] {
@@ -47,7 +47,7 @@ func newPlan(f *file, m *frontend.Model) (*plan, error) {
 		}
 	}
 	slices.Reverse(p.nodes)
-	return p, p.check(f, m, endings)
+	return p, p.check(f, m, floatEnds)
 }
 
 // classLabels returns the tensors that depend on a tree classifier's label.
@@ -65,18 +65,23 @@ func classLabels(nodes []*node) map[string]bool {
 }
 
 // findScores returns the tensor ahead of any softmax, logistic or arg-max that
-// an output ends in, and adds those operators to endings.
-func findScores(name string, producers map[string]*node, endings map[*node]bool) string {
+// an output ends in. It marks in floatEnds those that cannot be built exactly.
+func findScores(name string, producers map[string]*node, floatEnds map[*node]bool) string {
 	const longestTail = 32
-	scores := name
+	scores, quantised := name, false
 	for range longestTail {
 		n := producers[name]
 		if n == nil || len(n.inputs) == 0 {
 			break
 		}
 		switch name = n.inputs[0]; n.op {
-		case "Softmax", "LogSoftmax", "Sigmoid", "ArgMax", "TopK":
-			scores, endings[n] = name, true
+		case "Softmax", "LogSoftmax", "Sigmoid":
+			floatEnds[n] = n.op != "Sigmoid" || !quantised
+			return name
+		case "ArgMax", "TopK":
+			scores = name
+		case "Quant", "IntQuant", "QuantizeLinear", "DequantizeLinear":
+			quantised = true
 		case "Identity", "Cast", "Reshape", "Flatten", "Squeeze", "Unsqueeze":
 		default:
 			return scores
@@ -86,7 +91,7 @@ func findScores(name string, producers map[string]*node, endings map[*node]bool)
 }
 
 // check refuses, all at once, whatever the plan holds that cannot be built.
-func (p *plan) check(f *file, m *frontend.Model, endings map[*node]bool) error {
+func (p *plan) check(f *file, m *frontend.Model, floatEnds map[*node]bool) error {
 	var u frontend.Unsupported
 	if f.opset > 0 && f.opset < oldestOpset {
 		u.Addf("", "opset %d; convert the model to opset %d or later", f.opset, oldestOpset)
@@ -100,7 +105,7 @@ func (p *plan) check(f *file, m *frontend.Model, endings map[*node]bool) error {
 	var ending error
 	rounded := map[string]bool{} // results of trees, whose error bound later arithmetic would void
 	for _, n := range p.nodes {
-		if function := floatEndings[n.op]; function != "" && endings[n] && (n.op != "Sigmoid" || m.Tolerance == 0) {
+		if function := endingNames[n.op]; function != "" && floatEnds[n] && (n.op != "Sigmoid" || m.Tolerance == 0) {
 			ending = m.FloatEnding(n.label(), function)
 			continue
 		}
@@ -119,7 +124,7 @@ func (p *plan) check(f *file, m *frontend.Model, endings map[*node]bool) error {
 	return ending
 }
 
-var floatEndings = map[string]string{"Softmax": "softmax", "LogSoftmax": "softmax", "Sigmoid": "logistic"}
+var endingNames = map[string]string{"Softmax": "softmax", "LogSoftmax": "softmax", "Sigmoid": "logistic"}
 
 func (n *node) castsToFloat() bool {
 	to := n.attribute("to")

@@ -104,7 +104,7 @@ func limits(bits tensor.Array, signed, narrow bool) (low, high tensor.Array) {
 // scale returns an input that holds a quantiser's step.
 func (c *call) scale(i int) tensor.Array {
 	scale := c.constant(i)
-	if !every(scale, func(s tensor.Scalar) bool { return math.Abs(s.Float64()) > 0 && !math.IsInf(s.Float64(), 0) }) {
+	if !every(scale, isFinite) || slices.ContainsFunc(scale.Flat(), tensor.Scalar.IsZero) {
 		tensor.Failf("a quantiser's scale must be finite and not zero")
 	}
 	return scale
@@ -141,7 +141,7 @@ func quant(c *call) *value {
 	switch {
 	case signed && every(bits, isOne):
 		codes = c.signs(c.array(x))
-	case signed && !every(bits, func(s tensor.Scalar) bool { return !isOne(s) }):
+	case signed && slices.ContainsFunc(bits.Flat(), isOne):
 		tensor.Failf("signed widths of 1 bit cannot be mixed with others")
 	default:
 		low, high := limits(bits, signed, c.integer("narrow", 1) == 1)

@@ -25,7 +25,7 @@ type value struct {
 // step is a monotone elementwise operation with a constant: Add, Mul, Div, Min,
 // Max, or a function that never falls.
 type step struct {
-	op        tensor.Op
+	op        tensor.Op // unset if rising is set
 	precision tensor.Precision
 	operand   tensor.Array // compact, and of the value's rank
 	rising    func(x, operand tensor.Array) tensor.Array
@@ -62,6 +62,11 @@ func every(a tensor.Array, holds func(tensor.Scalar) bool) bool {
 
 func isOne(s tensor.Scalar) bool      { return s.Same(tensor.Int(1)) }
 func isPositive(s tensor.Scalar) bool { return s.Float64() > 0 }
+
+func isFinite(s tensor.Scalar) bool {
+	_, finite := s.Fixed()
+	return finite
+}
 
 func isWhole(s tensor.Scalar) bool {
 	_, whole := s.Integer()
@@ -176,10 +181,10 @@ func (r *reader) reshape(v *value, shape ...int) *value {
 
 // scales reports whether s commutes with multiplying by a positive number.
 func (s step) scales() bool {
-	return s.rising == nil && ((s.op == tensor.Mul || s.op == tensor.Div) && every(s.operand, func(c tensor.Scalar) bool {
-		_, finite := c.Fixed()
-		return finite && isPositive(c)
-	}) || s.op == tensor.Max && every(s.operand, tensor.Scalar.IsZero))
+	if s.op == tensor.Max {
+		return every(s.operand, tensor.Scalar.IsZero)
+	}
+	return (s.op == tensor.Mul || s.op == tensor.Div) && every(s.operand, isPositive) && every(s.operand, isFinite)
 }
 
 // isCoded reports whether v is nothing but fixed-point codes times a scale.
@@ -236,7 +241,7 @@ func (r *reader) extreme(v *value, op tensor.Op, axes []int, reduce func(tensor.
 	}
 	falls := scalar(0)
 	for _, s := range v.steps {
-		if s.rising == nil && (s.op == tensor.Mul || s.op == tensor.Div) {
+		if s.op == tensor.Mul || s.op == tensor.Div {
 			falls = r.apply(tensor.Xor, tensor.Exact, falls, r.apply(tensor.Less, tensor.Exact, s.operand, scalar(0)))
 		}
 	}

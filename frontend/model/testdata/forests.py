@@ -1,18 +1,20 @@
 """Writes forests.zip: small tree ensembles, with the predictions of the library that made each.
 
-Needs: pip install xgboost-cpu lightgbm scikit-learn skl2onnx onnxruntime
+Needs: pip install xgboost-cpu lightgbm scikit-learn skl2onnx onnxmltools onnxruntime
 """
 
 import json
 
 import lightgbm as lgb
 import numpy as np
+import onnxmltools
 import onnxruntime as ort
 import xgboost as xgb
 from archive import Archive
 from onnx import TensorProto, helper, numpy_helper
+from onnxmltools.convert.common.data_types import FloatTensorType
 from skl2onnx import to_onnx
-from sklearn import ensemble, tree
+from sklearn import ensemble, pipeline, preprocessing, tree
 
 FEATURES = 4
 MODES = ["BRANCH_LEQ", "BRANCH_LT", "BRANCH_GTE", "BRANCH_GT", "BRANCH_EQ", "BRANCH_NEQ"]
@@ -109,6 +111,7 @@ def scikit_learn():
         ("boosted_regressor", ensemble.GradientBoostingRegressor(**small), Y),
         ("boosted_binary", ensemble.GradientBoostingClassifier(learning_rate=1, **small), BINARY.astype(int)),
         ("boosted_classes", ensemble.GradientBoostingClassifier(learning_rate=1, **small), CLASSES),
+        ("scaled_features", pipeline.make_pipeline(preprocessing.StandardScaler(), tree.DecisionTreeClassifier(max_depth=5, random_state=0)), CLASSES),
         ("one_tree", tree.DecisionTreeClassifier(max_depth=5, random_state=0), CLASSES),
     ):
         model = to_onnx(estimator.fit(X, label), X[:1], target_opset={"": 17, "ai.onnx.ml": 3})
@@ -118,6 +121,17 @@ def scikit_learn():
             margins = estimator.decision_function(X[:32])
             margins = np.stack([-margins, margins], 1) if margins.ndim == 1 else margins
             archive.add(f"onnx_{name}_scores", model.SerializeToString(), X[:32], margins, within=4e-6, until=True)
+
+
+def converted():
+    types = [("X", FloatTensorType([None, FEATURES]))]
+    for name, label in (("binary", BINARY.astype(int)), ("classes", CLASSES), ("regressor", Y)):
+        kind, within = ("Regressor", 2e-6) if name == "regressor" else ("Classifier", 1e-6)
+        estimator = getattr(xgb, "XGB" + kind)(n_estimators=2, max_depth=3, n_jobs=1).fit(HOLES, label)
+        onnx_case("from_xgb_" + name, onnxmltools.convert_xgboost(estimator, initial_types=types), samples(), within)
+        estimator = getattr(lgb, "LGBM" + kind)(n_estimators=2, num_leaves=6, min_data_per_group=2, n_jobs=1, verbose=-1)
+        estimator.fit(HOLES, label, categorical_feature=[3])
+        onnx_case("from_lgbm_" + name, onnxmltools.convert_lightgbm(estimator, initial_types=types), samples(), within)
 
 
 def one_node_model(op, outputs, features=FEATURES, ml=3, dtype=TensorProto.FLOAT, **attributes):
@@ -151,6 +165,11 @@ def onnx_operators():
     onnx_case("average_logistic", one_node_model("TreeEnsembleRegressor", "Y", post_transform="LOGISTIC", **averaged), edges)
     archive.add("refused_onnx_probit", one_node_model("TreeEnsembleRegressor", "Y", post_transform="PROBIT", **averaged).SerializeToString(),
                 errors=["post_transform=PROBIT"])
+    model = one_node_model("TreeEnsembleRegressor", "Y", **averaged)
+    model.graph.node.insert(0, helper.make_node("Scaler", ["X"], ["S"], domain="ai.onnx.ml", offset=[0.7], scale=[3.3]))
+    model.graph.node[1].input[0] = "S"
+    near = [np.float32(0.7 + t / 3.3).view(np.int32) + np.arange(-4, 5, dtype=np.int32) for t in (0.25, 1.0)]
+    onnx_case("scaled_edges", model, np.concatenate([edges, np.tile(np.concatenate(near).view(np.float32)[:, None], FEATURES)]))
     chain = [("BRANCH_EQ", 0, v, 3, i + 1 if i < 2 else 4, 0) for i, v in enumerate([1.0, 7.0, 3.0])] + [(0, 1.0), (0, -1.0)]
     onnx_case("category_chain", one_node_model("TreeEnsembleRegressor", "Y", n_targets=1, **listed("target", [chain])), edges)
     for sign, low in (("positive", 0.25), ("mixed", -0.25)):
@@ -212,6 +231,6 @@ def pitfalls():
 
 
 if __name__ == "__main__":
-    for group in (xgboost, lightgbm, scikit_learn, onnx_operators, pitfalls):
+    for group in (xgboost, lightgbm, scikit_learn, converted, onnx_operators, pitfalls):
         group()
     archive.save()

@@ -3,11 +3,16 @@
 Needs: pip install onnx onnxruntime qonnx
 """
 
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
 import numpy as np
 import onnx
 import onnxruntime as ort
 from archive import Archive
 from onnx import TensorProto, helper, numpy_helper
+from onnxruntime.quantization import quantize_static
 from qonnx.core.datatype import DataType
 from qonnx.core.modelwrapper import ModelWrapper
 from qonnx.core.onnx_exec import execute_onnx
@@ -302,6 +307,26 @@ def shapes():
            n.Squeeze(x, axes=[1]), n.TopK(x, k=2, outputs=2)[0], n.Upsample(x, [1.0, 1, 2, 2]), *n.Split(x, axis=3, split=[2, 1], outputs=2))
 
 
+def calibrated():
+    """A float network as ONNX Runtime's own quantiser rewrites it."""
+    n = Net(1, 5, 5)
+    image = n.MaxPool(n.Relu(n.Conv("x", rng.normal(size=(2, 1, 2, 2)), rng.normal(size=2))), kernel_shape=[2, 2], strides=[2, 2])
+    scores = n.Gemm(n.Flatten(image), rng.normal(size=(3, 8)), rng.normal(size=3), transB=1)
+    model = n.model()
+    model.graph.output.append(helper.make_tensor_value_info(n.Softmax(scores), TensorProto.FLOAT, [1, 3]))
+    model.graph.node.append(n.nodes[-1])
+    del model.opset_import[1]
+    batches = iter([{"x": np.float32(rng.normal(0, 3, n.shape))} for _ in range(8)])
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "quantised.onnx")
+        quantize_static(model, path, SimpleNamespace(get_next=lambda: next(batches, None)), per_channel=True)
+        graph = onnx.load(path).graph
+    n.nodes, n.constants = list(graph.node), list(graph.initializer)
+    softmax = next(node for node in n.nodes if node.op_type == "Softmax")
+    n.case("calibrated", graph.output[0].name, scores=[softmax.input[0]], within=1e-5)
+    n.refused("quantised_softmax", graph.output[0].name, "until: scores")
+
+
 def external_data():
     n = Net(3)
     y = n.MatMul(n.qdq(), np.float32(rng.integers(-4, 4, (3, 2))))
@@ -381,6 +406,6 @@ def refusals():
 if __name__ == "__main__":
     for group in (quantisers, linear_quantisers, finn, products, pools, elementwise, reductions, shapes):
         group()
-    for group in (external_data, pitfalls, lenet, refusals):
+    for group in (calibrated, external_data, pitfalls, lenet, refusals):
         group()
     archive.save()
