@@ -42,8 +42,9 @@ func Pow(x, y float64) float64 {
 // exactPow rounds x^y, which must be within reach of float64, if it is a short
 // binary fraction.
 func exactPow(x, y float64) (float64, bool) {
-	base, ok := big.NewFloat(x), true
+	base := big.NewFloat(x)
 	for ; y != math.Trunc(y); y *= 2 {
+		var ok bool
 		if base, ok = exactSqrt(base); !ok {
 			return 0, false
 		}

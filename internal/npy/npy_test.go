@@ -36,7 +36,7 @@ func read(t *testing.T, path ...string) []byte {
 
 // listing spells an array as the script below does.
 func listing(a *Array) string {
-	words := []string{a.DType.String(), FormatShape(a.Shape)}
+	words := []string{a.String(), FormatShape(a.Shape)}
 	for i := range a.Len() {
 		if v, ok := a.Exact(i); ok {
 			words = append(words, v.Rat().RatString())

@@ -12,12 +12,14 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 
-UNARY = "cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf".split()
+UNARY = "cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan".split()
+UNARY += "sinh cosh tanh asinh acosh atanh erf".split()
 SPECIAL = [0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan]
 EDGES = [5e-324, 2.0**-53, 1 - 2.0**-53, 1 + 2.0**-52, 8.0, 1000.0, 709.78, 710.4, -708.5, -745.1, -1074.5, -1075.0]
 EDGES += [math.pi, 6381956970095103 * 2.0**797, sys.float_info.max]
 PAIRS = {
-    "pow": [(2.0**18 - 1, 3.0), ((2.0**18 - 1) ** 2, 1.5), (3.0, 34.0), (4.0, -537.5), (-2.0, 3.0), (-2.0, 0.5), (10.0, 22.0)]
+    "pow": [(2.0**18 - 1, 3.0), ((2.0**18 - 1) ** 2, 1.5), (3.0, 34.0), (4.0, -537.5), (-2.0, 3.0)]
+    + [(-2.0, 0.5), (10.0, 22.0)]
     + [(10.0, 23.0), (1 + 2.0**-52, 2.0**60), (5e-324, 0.9), (5e-324, -0.9), (3 * 2.0**-215, 5.0)],
     "hypot": [(3.0, 4.0), (1.7e308, 1.7e308), (5e-324, 5e-324)]
     + [(float(m * m - n * n), float(2 * m * n)) for m, n in [(90000001, 40000000), (90000000, 40000003)]],
