@@ -110,6 +110,10 @@ type TableFit struct {
 	LUTInputs   int     `yaml:"lut_inputs"`
 	Fill        float64 `yaml:"fill"`
 	DelayPerBit float64 `yaml:"delay_per_bit"`
+	// Overhead is the share by which a table outgrows its count of LUTs. It
+	// falls by OverheadFade for each result bit, down to none.
+	Overhead     float64 `yaml:"overhead"`
+	OverheadFade float64 `yaml:"overhead_fade"`
 }
 
 //go:embed devices/*.yaml

@@ -38,7 +38,8 @@ func (d *Device) Table(t graph.Table, width int) Cost {
 	if luts == 0 {
 		return Cost{}
 	}
-	return Cost{math.Ceil(luts), float64(fit.DelayPerBit * float64(max(inputs-fit.LUTInputs, 1)))}
+	overhead := max(fit.Overhead-float64(fit.OverheadFade*float64(width)), 0)
+	return Cost{float64(math.Ceil(luts) * (1 + overhead)), float64(fit.DelayPerBit * float64(max(inputs-fit.LUTInputs, 1)))}
 }
 
 // truth is a Boolean function's value for each setting of its inputs, 64 to a word.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -75,8 +76,8 @@ func (d *decoder) check(err error) {
 	}
 }
 
-// token consumes a token of one of the kinds, and returns which.
-func (d *decoder) token(kinds, what string) jsontext.Token {
+// token consumes a token of the given kind.
+func (d *decoder) token(kind jsontext.Kind, what string) jsontext.Token {
 	if d.fault != nil {
 		return jsontext.Null
 	}
@@ -85,7 +86,7 @@ func (d *decoder) token(kinds, what string) jsontext.Token {
 		d.check(err)
 		return jsontext.Null
 	}
-	if bytes.IndexByte([]byte(kinds), byte(token.Kind())) < 0 {
+	if token.Kind() != kind {
 		d.failAt(d.offset()-1, "expected %s", what)
 	}
 	return token
@@ -111,19 +112,22 @@ func (d *decoder) value(what string) []byte {
 }
 
 func list[T any](d *decoder, what string, item func() T) (items []T) {
-	for d.token("[", what); d.more(); {
+	for d.token('[', what); d.more(); {
+		if len(items) == cap(items) { // append's 1.25x growth copies a long list too often
+			items = slices.Grow(items, max(len(items), 2))
+		}
 		items = append(items, item())
 	}
-	d.token("]", what)
+	d.token(']', what)
 	return items
 }
 
 // object calls member with each key, for it to consume the value.
 func (d *decoder) object(what string, member func(key string)) {
-	for d.token("{", what); d.more(); {
-		member(d.token(`"`, "a key").String())
+	for d.token('{', what); d.more(); {
+		member(d.token('"', "a key").String())
 	}
-	d.token("}", what)
+	d.token('}', what)
 }
 
 func (d *decoder) int64() int64 {
@@ -175,10 +179,10 @@ func (d *decoder) real() num.Fixed {
 
 func (d *decoder) interval() interval {
 	const what = "an interval: [min, max, step]"
-	d.token("[", what)
+	d.token('[', what)
 	start := d.offset() - 1
 	lo, hi, step := d.real(), d.real(), d.real()
-	d.token("]", what)
+	d.token(']', what)
 	if lo.Mant.Is(0) && hi.Mant.Is(0) && step.Mant.Is(0) {
 		return interval{}
 	}
@@ -200,7 +204,7 @@ func (d *decoder) document() (p *program) {
 	d.object("an ALIR object", func(key string) {
 		switch key {
 		case "meta":
-			meta = d.token(`"`, "a string").String()
+			meta = d.token('"', "a string").String()
 		case "spec_version":
 			version = d.int64()
 		case "model":
@@ -212,7 +216,7 @@ func (d *decoder) document() (p *program) {
 	if meta != metaName || version != specVersion || p == nil {
 		d.failAt(0, `an ALIR file has "meta": %q, "spec_version": %d and a "model"`, metaName, specVersion)
 	}
-	if _, err := d.json.ReadToken(); err != io.EOF {
+	if _, err := d.json.ReadToken(); !errors.Is(err, io.EOF) {
 		d.failAt(d.offset(), "text follows the ALIR object")
 	}
 	return p
@@ -220,7 +224,7 @@ func (d *decoder) document() (p *program) {
 
 func (d *decoder) model() *program {
 	p := &program{}
-	d.token("[", "the model, a list")
+	d.token('[', "the model, a list")
 	start := d.offset()
 	shape := list(d, "the shape", func() int { return d.within(1, maxIndex, "size") })
 	p.inputShifts = list(d, "the input shifts", d.shift)
@@ -244,13 +248,13 @@ func (d *decoder) model() *program {
 	} else if d.more() {
 		p.tables = list(d, "the tables", d.table)
 	}
-	d.token("]", "the end of the model")
+	d.token(']', "the end of the model")
 	return p
 }
 
 func (d *decoder) record() (r record) {
 	const what = "an operation: [addr, opcode, data, interval, latency, cost]"
-	d.token("[", what)
+	d.token('[', what)
 	r.offset = d.offset() - 1
 	r.addr = list(d, what, func() int { return d.within(0, maxIndex, "address") })
 	r.op = opcode(d.within(int(opNeg), int(opSum), "opcode"))
@@ -258,7 +262,7 @@ func (d *decoder) record() (r record) {
 	r.interval = d.interval()
 	d.value(what)
 	d.value(what)
-	d.token("]", what)
+	d.token(']', what)
 	return r
 }
 

@@ -3,6 +3,7 @@ package alir
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/graph/tensor"
@@ -24,6 +25,7 @@ func Read(b *tensor.Builder, file string, data []byte) error {
 		return mistake.locate(file, text)
 	}
 	b.Site = b.At(tensor.Site{Pos: diag.Pos{File: file}, Name: "ALIR", Caller: tensor.NoSite})
+	b.Graph.Nodes = slices.Grow(b.Graph.Nodes, 2*len(p.records))
 	r := reader{Builder: b, program: p}
 	err = tensor.Try(func() {
 		x := b.RealInput("x", []int{len(p.inputShifts)}, tensor.Float64)

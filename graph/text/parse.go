@@ -45,21 +45,21 @@ type parser struct {
 }
 
 func (p *parser) statement() {
-	switch word := p.next(); {
-	case word == "":
-	case word == "table":
+	switch word := p.next(); word {
+	case "":
+	case "table":
 		p.table()
-	case word == "input":
+	case "input":
 		p.input()
-	case word == "encoder":
+	case "encoder":
 		p.encoder()
-	case word == "output":
+	case "output":
 		port, _ := p.portHeading()
 		for p.peek() != "" {
 			port.Elems = append(port.Elems, p.operand(p.next()))
 		}
 		p.g.Outputs = append(p.g.Outputs, port)
-	case word == "error_bound":
+	case "error_bound":
 		p.g.ErrorBound = p.float(64)
 	default:
 		p.checkFresh(word)
@@ -188,8 +188,9 @@ func (p *parser) operation(op graph.Op) graph.Node {
 		signed, bits := p.typeName()
 		n.Signed, n.Imm = signed, int32(bits)
 	case graph.Lookup:
-		name, known := p.next(), false
-		if n.Imm, known = p.tables[name]; !known {
+		name := p.next()
+		table, known := p.tables[name]
+		if n.Imm = table; !known {
 			p.failf("expected an earlier table, not %q", name)
 		}
 	}

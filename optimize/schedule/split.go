@@ -83,10 +83,8 @@ func (s *splitter) halve(id graph.ID) graph.ID {
 	switch n.Op {
 	case graph.Mul:
 		return s.halveProduct(x, y)
-	case graph.Less:
-		return s.halveLess(x, y)
-	case graph.Equal:
-		return s.halveEqual(x, y)
+	case graph.Less, graph.Equal:
+		return s.halveComparison(n.Op, x, y)
 	case graph.Lookup:
 		return s.halveTable(x, &s.Old.Tables[n.Imm])
 	}
@@ -211,24 +209,19 @@ func (s *splitter) product(x, y graph.ID) graph.ID {
 	return total
 }
 
-func (s *splitter) halveLess(x, y graph.ID) graph.ID {
+// halveComparison lets the low halves decide where the high ones are equal.
+func (s *splitter) halveComparison(op graph.Op, x, y graph.ID) graph.ID {
 	width := max(s.Width(x), s.Width(y))
 	if width <= shortestChain {
 		return graph.None
 	}
 	xLow, xHigh := s.parts(x, width/2)
 	yLow, yHigh := s.parts(y, width/2)
-	return s.Mux(s.Equal(xHigh, yHigh), s.Less(xLow, yLow), s.Less(xHigh, yHigh))
-}
-
-func (s *splitter) halveEqual(x, y graph.ID) graph.ID {
-	width := max(s.Width(x), s.Width(y))
-	if width <= shortestChain {
-		return graph.None
+	tie := s.Equal(xHigh, yHigh)
+	if op == graph.Equal {
+		return s.Bitwise(graph.And, tie, s.Equal(xLow, yLow))
 	}
-	xLow, xHigh := s.parts(x, width/2)
-	yLow, yHigh := s.parts(y, width/2)
-	return s.Bitwise(graph.And, s.Equal(xLow, yLow), s.Equal(xHigh, yHigh))
+	return s.Mux(tie, s.Less(xLow, yLow), s.Less(xHigh, yHigh))
 }
 
 // halveTable chooses between two tables by the highest index bit that matters.

@@ -33,4 +33,4 @@ logic:
   merged: 0.3
   mux: {lut_per_bit: 1, lut_saving: 0.7, delay: 0.5, delay_saving: 0.4}
   multiplier: {lut_per_product: 2.45, row_saving: 2.9, delay: 1.1, delay_per_product: 0.025}
-  table: {lut_inputs: 6, fill: 1, delay_per_bit: 0.5}
+  table: {lut_inputs: 6, fill: 1, delay_per_bit: 0.5, overhead: 0, overhead_fade: 0}

@@ -34,4 +34,4 @@ logic:
   merged: 1
   mux: {lut_per_bit: 0.5, lut_saving: 0.36, delay: 0.5, delay_saving: 0.4}
   multiplier: {lut_per_product: 0.75, row_saving: 0, delay: 1.1, delay_per_product: 0.025}
-  table: {lut_inputs: 6, fill: 0.7, delay_per_bit: 0.5}
+  table: {lut_inputs: 6, fill: 0.7, delay_per_bit: 0.5, overhead: 0.5625, overhead_fade: 0.109375}
