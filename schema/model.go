@@ -51,7 +51,6 @@ type Settings struct {
 type Timing struct {
 	PeriodNS float64
 	Stages   int
-	Pos      diag.Pos
 }
 
 // Kernel is a target that computes a function, given as source or as a model.

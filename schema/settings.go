@@ -18,13 +18,10 @@ func (v Vocabulary) baseSettings() Settings {
 func (d *decoder) settingKeys(s *Settings) keys {
 	timed := false
 	setTiming := func(f field, t Timing) {
-		if f.value != nil && timed {
+		if timed {
 			d.errs.Addf(f.pos, "give clock or stages, not both")
 		}
-		if t.Pos = f.node.pos; f.value != nil || !timed {
-			s.Timing = t
-		}
-		timed = timed || f.value != nil
+		s.Timing, timed = t, true
 	}
 	efforts := []string{"fast", "normal", "max"}
 	sorters := []string{tensor.Smallest: "smallest", tensor.Batcher: "batcher", tensor.Bitonic: "bitonic"}
@@ -36,7 +33,7 @@ func (d *decoder) settingKeys(s *Settings) keys {
 		"optimize":   func(f field) { s.Disabled = d.disabledPasses(f, s.Disabled) },
 		"sorter":     func(f field) { s.Sorter = tensor.Network(d.choice(f, sorters...)) },
 		"clock":      func(f field) { setTiming(f, Timing{PeriodNS: d.clock(f)}) },
-		"stages":     func(f field) { setTiming(f, Timing{Stages: d.stages(f)}) },
+		"stages":     func(f field) { setTiming(f, Timing{Stages: d.integer(f, 0, maxStages)}) },
 	}
 }
 
@@ -49,6 +46,9 @@ func (d *decoder) device(f field) (string, File) {
 }
 
 func (d *decoder) backEnds(f field) (names []string) {
+	if f.value == nil {
+		d.expected(f, "a list of back ends")
+	}
 	known := []string{Verilog, ALIR}
 	for _, item := range d.list(f) {
 		item.key = "back end"
@@ -77,22 +77,11 @@ func (d *decoder) disabledPasses(f field, inherited []string) []string {
 	return disabled
 }
 
-// clock returns a period, or 0 for a null, which drops inherited registers.
 func (d *decoder) clock(f field) float64 {
-	if f.value == nil {
-		return 0
-	}
 	text, ok := d.text(f, "a frequency such as 400MHz or a period such as 2.5ns")
 	period, err := ParseClock(text)
 	if ok && err != nil {
 		d.errs.Addf(f.node.pos, "%v", err)
 	}
 	return period
-}
-
-func (d *decoder) stages(f field) int {
-	if f.value == nil {
-		return 0
-	}
-	return d.integer(f, 0, maxStages)
 }

@@ -60,6 +60,10 @@ func yamlSyntaxError(file string, text []byte, err error) *diag.Error {
 	switch {
 	case strings.HasPrefix(source[indent:], "\t"):
 		message += "; indent with spaces, not tabs"
+	case bytes.ContainsRune(text, '\u00a0'):
+		message += "; the file has a no-break space (U+00A0), which YAML does not count as a space"
+	case strings.HasPrefix(source, "```"):
+		message += "; remove the ``` lines"
 	case strings.Contains(message, "',' or '}'") && strings.Contains(source, "["):
 		message += "; " + quoteTypes
 	}
