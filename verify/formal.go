@@ -106,8 +106,9 @@ func buildMiter(ctx context.Context, w workspace, yosys toolchain.Tool, referenc
 	if d.Primitives {
 		script += "read_verilog -defer +/xilinx/cells_sim.v; "
 	}
+	// The only undefined values are the defaults that Yosys gives to full case statements.
 	return w.run(ctx, yosys, "-p", script+"hierarchy -check -top miter; proc -norom; flatten; opt_expr; opt_clean; "+
-		"techmap; aigmap; opt_clean; write_aiger -symbols miter.aig")
+		"techmap; setundef -zero; aigmap; opt_clean; write_aiger -symbols miter.aig")
 }
 
 func writeMiter(text *bytes.Buffer, gold, gate targets.Design) {
