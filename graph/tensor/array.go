@@ -152,7 +152,14 @@ func (a Array) Item() Scalar {
 }
 
 // IsConst reports whether every element is a constant.
-func (a Array) IsConst() bool { return allConst(a.Flat()) }
+func (a Array) IsConst() bool {
+	for at := range a.Positions() {
+		if !a.Data[at].IsConst() {
+			return false
+		}
+	}
+	return true
+}
 
 func allConst(values []Scalar) bool {
 	return !slices.ContainsFunc(values, func(s Scalar) bool { return !s.IsConst() })

@@ -65,7 +65,8 @@ func dims(sizes ...int) [4]int32 {
 
 // push adds a node, which keeps n.Args.
 func (b *Builder) push(n Node) *Node {
-	b.spend(n.work())
+	b.afford(n.work())
+	b.operations += n.work()
 	n.First = int32(b.Graph.Elements())
 	if nodes := &b.Graph.Nodes; len(*nodes) == cap(*nodes) {
 		*nodes = slices.Grow(*nodes, len(*nodes))
@@ -91,9 +92,9 @@ func (n *Node) work() int {
 	}
 }
 
-func (b *Builder) spend(operations int) {
-	if b.operations += operations; b.operations > MaxOperations {
-		Failf("the design needs at least %d operations, past the limit of %d; build a part of it and call that several times", b.operations, MaxOperations)
+func (b *Builder) afford(operations int) {
+	if operations += b.operations; operations > MaxOperations {
+		Failf("the design needs at least %d operations, past the limit of %d; fold it by building one part, such as a layer or a tile, and feeding that in turns", operations, MaxOperations)
 	}
 }
 

@@ -166,9 +166,10 @@ func (b *Builder) contract(p Precision, x, y labelled, keep []rune) labelled {
 	if Size(shape) == 0 || Size(x.sizes(inner)) == 0 {
 		return labelled{Full(shape, Scalar{}), labels}
 	}
-	return labelled{New(shape, b.build(Node{
-		Op: MatMul, Precision: p,
-		Dims: dims(Size(x.sizes(batch)), Size(x.sizes(rows)), Size(x.sizes(inner)), Size(y.sizes(columns))),
-		Args: y.arrange(batch, inner, columns).appendTo(x.arrange(batch, rows, inner).Copy().Data),
-	})), labels}
+	n := Node{Op: MatMul, Precision: p, Dims: dims(Size(x.sizes(batch)), Size(x.sizes(rows)), Size(x.sizes(inner)), Size(y.sizes(columns)))}
+	if !x.IsConst() || !y.IsConst() {
+		b.afford(n.work()) // before gathering operands that may be huge
+	}
+	n.Args = y.arrange(batch, inner, columns).appendTo(x.arrange(batch, rows, inner).appendTo(make([]Scalar, 0, x.Size()+y.Size())))
+	return labelled{New(shape, b.build(n)), labels}
 }
