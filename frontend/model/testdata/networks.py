@@ -99,7 +99,9 @@ class Net:
         flat = np.float32([np.concatenate([np.ravel(r) for r in result]) for result in results])
         assert expect is None or flat.ravel().tolist() == expect, (name, flat)
         shapes = [list(r.shape[1:] if r.ndim > 1 and len(r) == 1 else r.shape) for r in results[0]]
-        archive.add(name, self.model(*outputs).SerializeToString(), rows, flat, shapes=shapes, until=bool(scores), **case)
+        archive.add(
+            name, self.model(*outputs).SerializeToString(), rows, flat, shapes=shapes, until=bool(scores), **case
+        )
 
     def refused(self, name, output, *errors):
         archive.add("refused_" + name, self.model(output).SerializeToString(), errors=errors)
@@ -124,10 +126,15 @@ def quantisers():
     n = Net(4)
     n.case("quant_one_bit", n.quant(bits=1.0))
     n = Net(6)
-    n.case("bipolar", n.BipolarQuant(n.MatMul(n.BipolarQuant("x", 0.3), n.BipolarQuant(rng.normal(size=(6, 5)), 0.5)), 1.0),
-           rows=np.zeros((1, 6)))
+    n.case(
+        "bipolar",
+        n.BipolarQuant(n.MatMul(n.BipolarQuant("x", 0.3), n.BipolarQuant(rng.normal(size=(6, 5)), 0.5)), 1.0),
+        rows=np.zeros((1, 6)),
+    )
     n = Net(7)
-    sums = n.MatMul(n.BipolarQuant(n.Sub(n.Mul("x", 2.0), 1.0), 1.0), n.BipolarQuant(rng.normal(size=(7, 5)), scales(5)))
+    sums = n.MatMul(
+        n.BipolarQuant(n.Sub(n.Mul("x", 2.0), 1.0), 1.0), n.BipolarQuant(rng.normal(size=(7, 5)), scales(5))
+    )
     n.case("bipolar_norm", n.BipolarQuant(n.norm(sums, 5), 1.0))
     n = Net(8)
     n.case("trunc_v1", *[n.Trunc(n.quant(), 0.25, 0.0, 6.0, 4.0, rounding_mode=m) for m in ("FLOOR", "ROUND", "CEIL")])
@@ -174,16 +181,24 @@ def finn():
     n.case("xnor_popcount", n.XnorPopcountMatMul(bits, np.float32(rng.integers(0, 2, (6, 3)))))
     n = Net(4, 4, 2)
     x = n.quant(scale=1.0, bits=4.0)
-    n.case("finn_windows", n.MaxPoolNHWC(x, kernel_shape=[2, 2], strides=[2, 2], pads=[0] * 4),
-           n.QuantAvgPool2d(x, kernel=2, stride=2, ibits=4, obits=4, signed=1, data_layout="NHWC"),
-           n.Im2Col(x, kernel_size=[2, 3], stride=[2, 1], pad_amount=[0, 1, 1, 0], input_shape="(1,4,4,2)"))
+    n.case(
+        "finn_windows",
+        n.MaxPoolNHWC(x, kernel_shape=[2, 2], strides=[2, 2], pads=[0] * 4),
+        n.QuantAvgPool2d(x, kernel=2, stride=2, ibits=4, obits=4, signed=1, data_layout="NHWC"),
+        n.Im2Col(x, kernel_size=[2, 3], stride=[2, 1], pad_amount=[0, 1, 1, 0], input_shape="(1,4,4,2)"),
+    )
 
 
 def products():
     n = Net(2, 3)
     x = n.qdq()
-    n.case("matmul", n.MatMul(x, n.weights(3, 2)), n.MatMul(n.weights(3, 2), x), n.MatMul(x, n.weights(3)),
-           n.MatMul(x, n.Transpose(x, perm=[0, 2, 1])))
+    n.case(
+        "matmul",
+        n.MatMul(x, n.weights(3, 2)),
+        n.MatMul(n.weights(3, 2), x),
+        n.MatMul(x, n.weights(3)),
+        n.MatMul(x, n.Transpose(x, perm=[0, 2, 1])),
+    )
     n = Net(4)
     n.case("gemm", n.Gemm(n.Transpose(n.qdq()), n.weights(4, 3), [0.5, -1, 2], transA=1, alpha=0.75, beta=-2.0))
     n = Net(4)
@@ -231,7 +246,14 @@ def pools():
 def elementwise():
     n = Net(6, opset=14)
     x = n.qdq(scale=0.11)
-    functions = [n.Relu(x), n.LeakyRelu(x), n.LeakyRelu(x, alpha=-0.5), n.PRelu(x, rng.normal(size=6)), n.Elu(x), n.Selu(x)]
+    functions = [
+        n.Relu(x),
+        n.LeakyRelu(x),
+        n.LeakyRelu(x, alpha=-0.5),
+        n.PRelu(x, rng.normal(size=6)),
+        n.Elu(x),
+        n.Selu(x),
+    ]
     functions += [n.HardSigmoid(x), n.HardSwish(x), n.Sigmoid(x), n.Tanh(x), n.Erf(x), n.Exp(x), n.Clip(x, None, 1.3)]
     positive = n.Add(n.Abs(x), 0.5)
     functions += [n.Log(positive), n.Sqrt(positive), n.Reciprocal(positive), n.Pow(x, 2.0), n.Neg(x), n.Sub(0.7, x)]
@@ -241,12 +263,32 @@ def elementwise():
     n = Net(2, 3)
     a, b = n.Split(n.qdq(), axis=1, outputs=2)
     less, equal = n.Less(a, b), n.Equal(n.Round(a), n.Ceil(b))
-    n.case("binary", n.Add(a, b), n.Sub(a, b), n.Mul(a, b), n.Min(a, b, 1.0), n.Max(a, b), n.Sum(a, b, a), n.Mean(a, b),
-           n.Where(n.Greater(a, 0.5), a, b), n.Floor(a), n.Sign(a), n.And(less, n.LessOrEqual(a, 1.0)),
-           n.Or(equal, n.GreaterOrEqual(b, 0.0)), n.Xor(less, n.Not(equal)), n.Cast(a, to=TensorProto.BOOL))
+    n.case(
+        "binary",
+        n.Add(a, b),
+        n.Sub(a, b),
+        n.Mul(a, b),
+        n.Min(a, b, 1.0),
+        n.Max(a, b),
+        n.Sum(a, b, a),
+        n.Mean(a, b),
+        n.Where(n.Greater(a, 0.5), a, b),
+        n.Floor(a),
+        n.Sign(a),
+        n.And(less, n.LessOrEqual(a, 1.0)),
+        n.Or(equal, n.GreaterOrEqual(b, 0.0)),
+        n.Xor(less, n.Not(equal)),
+        n.Cast(a, to=TensorProto.BOOL),
+    )
     n = Net(6, opset=15)
     k = n.Cast(n.qdq(), to=TensorProto.INT32)
-    n.case("integers", n.Div(k, np.int32(-3)), n.Mod(k, np.int32(3)), n.Cast(n.Mul(k, np.int32(50)), to=TensorProto.INT8), n.CastLike(k, 1.0))
+    n.case(
+        "integers",
+        n.Div(k, np.int32(-3)),
+        n.Mod(k, np.int32(3)),
+        n.Cast(n.Mul(k, np.int32(50)), to=TensorProto.INT8),
+        n.CastLike(k, 1.0),
+    )
     for name, other in (("same", 0.3), ("other", 0.17)):
         n = Net(4)
         x = n.qdq(scale=0.3)
@@ -271,12 +313,24 @@ def reductions():
         n.case(f"reduce_{opset}", *results, within=2e-6)
     n = Net(2, 5)
     x = n.qdq(scale=4.0)
-    n.case("arg", n.ArgMax(x, axis=2), n.ArgMin(x, axis=1, keepdims=0), n.ArgMax(x, axis=-1, select_last_index=1),
-           *n.TopK(x, [3], outputs=2), *n.TopK(x, [2], largest=0, outputs=2), *n.TopK(x, [1], axis=1, outputs=2))
+    n.case(
+        "arg",
+        n.ArgMax(x, axis=2),
+        n.ArgMin(x, axis=1, keepdims=0),
+        n.ArgMax(x, axis=-1, select_last_index=1),
+        *n.TopK(x, [3], outputs=2),
+        *n.TopK(x, [2], largest=0, outputs=2),
+        *n.TopK(x, [1], axis=1, outputs=2),
+    )
     n = Net(5)
     scores = n.Mul(n.MatMul(n.qdq(scale=4.0), n.weights(5, 4)), 0.81)
     n.case("arg_of_scaled", n.ArgMax(n.Add(scores, rng.normal(size=4)), axis=1))
-    n.case("arg_of_codes", n.ArgMax(n.Add(scores, 0.3), axis=1), n.ArgMax(n.Mul(scores, -0.3), axis=1), n.TopK(scores, [2], outputs=2)[1])
+    n.case(
+        "arg_of_codes",
+        n.ArgMax(n.Add(scores, 0.3), axis=1),
+        n.ArgMax(n.Mul(scores, -0.3), axis=1),
+        n.TopK(scores, [2], outputs=2)[1],
+    )
     n.case("arg_of_merged_codes", n.ArgMax(n.Add(scores, 1e9), axis=1))
     n.case("until_softmax", n.ArgMax(n.Softmax(scores), axis=1), scores=[scores], within=1e-5)
     n.case("sigmoid_tolerance", n.Sigmoid(scores), tolerance=1e-2, within=1e-2)
@@ -288,14 +342,35 @@ def shapes():
     size = n.ReduceProd(n.Shape(x, start=1), keepdims=1)
     target = n.Concat(n.Unsqueeze(n.Gather(n.Shape(x), 0), [0]), n.Div(size, [8]), [-1], axis=0)
     ones = n.ConstantOfShape(n.Shape(x, start=-2), value=numpy_helper.from_array(np.float32([1.5])))
-    n.case("shapes", n.Reshape(x, target), n.Reshape(x, [0, 0, -1]), n.Flatten(x, axis=2), n.Squeeze(n.Unsqueeze(x, [-1, 2]), [2]),
-           n.Transpose(x), n.Add(x, ones), n.Gather(x, [[3, -1], [0, 1]], axis=1), n.Gather(x, n.Range(3, 0, -2), axis=1),
-           n.Slice(x, [-1, 0], [-(2**63), 2**63 - 1], [1, 3], [-2, 1]), *n.Split(x, axis=1, num_outputs=2, outputs=2),
-           *n.Split(x, [1, 3], axis=1, outputs=2), n.Mul(x, n.Cast(n.Size(x), to=TensorProto.FLOAT)), n.Identity(x))
-    n.case("layouts", n.Tile(x, [1, 1, 2, 1]), n.Expand(n.Slice(x, [0], [1], [3]), [1, 1, 1, 3]), n.SpaceToDepth(x, blocksize=2),
-           n.Resize(x, None, [1.0, 1, 2, 1]), n.Resize(x, None, None, [1, 4, 2, 6], nearest_mode="floor", coordinate_transformation_mode="asymmetric"))
-    n.case("pads", *[n.Pad(x, [0, 2, 0, 1, 0, 1, 1, 0], mode=m) for m in ("constant", "edge", "reflect", "wrap")],
-           n.Pad(x, [1, -1, 0, 2], 1.25, [-1, 1]))
+    n.case(
+        "shapes",
+        n.Reshape(x, target),
+        n.Reshape(x, [0, 0, -1]),
+        n.Flatten(x, axis=2),
+        n.Squeeze(n.Unsqueeze(x, [-1, 2]), [2]),
+        n.Transpose(x),
+        n.Add(x, ones),
+        n.Gather(x, [[3, -1], [0, 1]], axis=1),
+        n.Gather(x, n.Range(3, 0, -2), axis=1),
+        n.Slice(x, [-1, 0], [-(2**63), 2**63 - 1], [1, 3], [-2, 1]),
+        *n.Split(x, axis=1, num_outputs=2, outputs=2),
+        *n.Split(x, [1, 3], axis=1, outputs=2),
+        n.Mul(x, n.Cast(n.Size(x), to=TensorProto.FLOAT)),
+        n.Identity(x),
+    )
+    n.case(
+        "layouts",
+        n.Tile(x, [1, 1, 2, 1]),
+        n.Expand(n.Slice(x, [0], [1], [3]), [1, 1, 1, 3]),
+        n.SpaceToDepth(x, blocksize=2),
+        n.Resize(x, None, [1.0, 1, 2, 1]),
+        n.Resize(x, None, None, [1, 4, 2, 6], nearest_mode="floor", coordinate_transformation_mode="asymmetric"),
+    )
+    n.case(
+        "pads",
+        *[n.Pad(x, [0, 2, 0, 1, 0, 1, 1, 0], mode=m) for m in ("constant", "edge", "reflect", "wrap")],
+        n.Pad(x, [1, -1, 0, 2], 1.25, [-1, 1]),
+    )
     n = Net(8, 1, 2)
     n.case("depth_to_space", *[n.DepthToSpace(n.qdq(), blocksize=2, mode=m) for m in ("DCR", "CRD")])
     n = Net(3)
@@ -303,14 +378,23 @@ def shapes():
     n.case("gather_at_run_time", n.Gather(table, n.ArgMax(n.qdq(), axis=1)))
     n = Net(1, 2, 3, opset=9)
     x = n.quant()
-    n.case("opset_9", n.Slice(x, starts=[1], ends=[9], axes=[3]), n.Pad(x, pads=[0, 0, 1, 0, 0, 0, 0, 1], value=2.0),
-           n.Squeeze(x, axes=[1]), n.TopK(x, k=2, outputs=2)[0], n.Upsample(x, [1.0, 1, 2, 2]), *n.Split(x, axis=3, split=[2, 1], outputs=2))
+    n.case(
+        "opset_9",
+        n.Slice(x, starts=[1], ends=[9], axes=[3]),
+        n.Pad(x, pads=[0, 0, 1, 0, 0, 0, 0, 1], value=2.0),
+        n.Squeeze(x, axes=[1]),
+        n.TopK(x, k=2, outputs=2)[0],
+        n.Upsample(x, [1.0, 1, 2, 2]),
+        *n.Split(x, axis=3, split=[2, 1], outputs=2),
+    )
 
 
 def calibrated():
     """A float network as ONNX Runtime's own quantiser rewrites it."""
     n = Net(1, 5, 5)
-    image = n.MaxPool(n.Relu(n.Conv("x", rng.normal(size=(2, 1, 2, 2)), rng.normal(size=2))), kernel_shape=[2, 2], strides=[2, 2])
+    image = n.MaxPool(
+        n.Relu(n.Conv("x", rng.normal(size=(2, 1, 2, 2)), rng.normal(size=2))), kernel_shape=[2, 2], strides=[2, 2]
+    )
     scores = n.Gemm(n.Flatten(image), rng.normal(size=(3, 8)), rng.normal(size=3), transB=1)
     model = n.model()
     model.graph.output.append(helper.make_tensor_value_info(n.Softmax(scores), TensorProto.FLOAT, [1, 3]))
@@ -331,7 +415,10 @@ def external_data():
     n = Net(3)
     y = n.MatMul(n.qdq(), np.float32(rng.integers(-4, 4, (3, 2))))
     n.case("external_data", y)
-    for name, location, errors in (("external_data", "w.bin", None), ("refused_escape", "../w.bin", ["outside the model's folder"])):
+    for name, location, errors in (
+        ("external_data", "w.bin", None),
+        ("refused_escape", "../w.bin", ["outside the model's folder"]),
+    ):
         model = n.model(y)
         weights = model.graph.initializer[-1]
         data = b"1234" + weights.raw_data
@@ -352,16 +439,31 @@ def pitfalls():
         n = Net(1, 2)
         x = n.quant(scale=1.0)
         results = [n.Conv(x, [[[3.0]]]), n.MatMul([[3.0]], x)]
-        n.case(f"pitfall_overflow_{narrow}", *[n.quant(y, 1.0, 4.0, narrow=narrow) for y in results], rows=[3, -3], expect=want * 2)
+        n.case(
+            f"pitfall_overflow_{narrow}",
+            *[n.quant(y, 1.0, 4.0, narrow=narrow) for y in results],
+            rows=[3, -3],
+            expect=want * 2,
+        )
     n = Net(1, 8, 8)
     n.case("pitfall_wide_average", n.qdq(n.GlobalAveragePool(n.qdq(scale=1.0)), 1.0), rows=[20] * 64, expect=[20])
     n = Net(1, 4)
     x, window = n.qdq(scale=1.0), {"kernel_shape": [3], "pads": [1, 1]}
     averages = [n.qdq(n.AveragePool(x, count_include_pad=pad, **window), 0.5) for pad in (0, 1)]
-    n.case("pitfall_pool_pads", n.MaxPool(x, **window), *averages, rows=[-3, -6, -9, -12],
-           expect=[-3, -3, -6, -9, -4.5, -6, -9, -10.5, -3, -6, -9, -7])
+    n.case(
+        "pitfall_pool_pads",
+        n.MaxPool(x, **window),
+        *averages,
+        rows=[-3, -6, -9, -12],
+        expect=[-3, -3, -6, -9, -4.5, -6, -9, -10.5, -3, -6, -9, -7],
+    )
     n = Net(1, 5)
-    n.case("pitfall_dilation", n.Conv(n.qdq(scale=1.0), [[[1.0, 1.0]]], dilations=[2]), rows=[1, 2, 4, 8, 16], expect=[5, 10, 20])
+    n.case(
+        "pitfall_dilation",
+        n.Conv(n.qdq(scale=1.0), [[[1.0, 1.0]]], dilations=[2]),
+        rows=[1, 2, 4, 8, 16],
+        expect=[5, 10, 20],
+    )
     n = Net(1, 1)
     y = n.BatchNormalization(n.Conv(n.qdq(scale=1.0), [[[2.0]]], [1.0]), [3.0], [1.0], [1.0], [3.75], epsilon=0.25)
     n.case("pitfall_folded_norm", y, rows=[2], expect=[7])
@@ -389,8 +491,17 @@ def refusals():
     n = Net(1, 4)
     y = n.Conv(n.LSTM(n.qdq()), np.ones((1, 1, 1), np.float16), skip=1, auto_pad="ODD")
     y = n.MaxPool(n.quant(n.Relu(y, domain="custom"), rounding_mode="STOCHASTIC"), kernel_shape=[2], outputs=2)[1]
-    n.refused("all_at_once", y, "operator LSTM", "Conv attribute skip", "Conv with auto_pad=ODD", "data type float16",
-              "operator Relu of domain custom", "Quant with rounding_mode=STOCHASTIC", "MaxPool output 2")
+    n.refused(
+        "all_at_once",
+        y,
+        "operator LSTM",
+        "Conv attribute skip",
+        "Conv with auto_pad=ODD",
+        "data type float16",
+        "operator Relu of domain custom",
+        "Quant with rounding_mode=STOCHASTIC",
+        "MaxPool output 2",
+    )
     n = Net(4)
     n.refused("float_model", n.Relu(n.MatMul("x", rng.normal(size=(4, 4)))), "not quantised")
     n.refused("softmax", n.Softmax(n.qdq()), "softmax", "until: scores")
