@@ -45,12 +45,7 @@ func Trace(r Request) (frontend.Traced, error) {
 		in.Blame(function)
 		var keywords []interp.Keyword
 		for _, input := range r.Inputs {
-			t := ndarray.Float64
-			if input.Format.Frac <= 0 {
-				t = ndarray.Int64
-			}
-			port := b.Input(input.Name, input.Shape, input.Format)
-			keywords = append(keywords, interp.Keyword{Name: input.Name, Value: in.Wrap(ndarray.Of(port, t))})
+			keywords = append(keywords, interp.Keyword{Name: input.Name, Value: in.Wrap(inputArray(b, input))})
 		}
 		for _, name := range slices.Sorted(maps.Keys(r.Params)) {
 			keywords = append(keywords, interp.Keyword{Name: name, Value: in.Wrap(r.Params[name])})
@@ -61,6 +56,15 @@ func Trace(r Request) (frontend.Traced, error) {
 		return frontend.Traced{}, err
 	}
 	return frontend.Traced{Graph: &b.Graph, Origins: &b.Origins}, nil
+}
+
+// inputArray declares a port, which is int64 if it holds whole numbers and float64 otherwise.
+func inputArray(b *tensor.Builder, input frontend.Input) ndarray.Array {
+	port := b.Input(input.Name, input.Shape, input.Format)
+	if input.Format.Frac <= 0 {
+		return ndarray.Of(port, ndarray.Int64)
+	}
+	return ndarray.Of(port, ndarray.Float64)
 }
 
 func newInterp(b *tensor.Builder, config interp.Config) *interp.Interp {

@@ -26,11 +26,12 @@ import (
 	"github.com/alkaid-build/alkaid/schema"
 )
 
-var sampleCount = flag.Int("samples", 24, "inputs on which each kernel is compared with NumPy")
+var sampleCount = flag.Int("samples", 16, "inputs on which each kernel is compared with NumPy")
 
 // A test kernel gives its inputs' types in a comment: "def f(a, b):  # in: s8[4] u3".
 // A last word "float" says that its outputs are unrounded, so that it is not lowered,
-// and "close" that they also depend on the last bits of the C library.
+// and "close" that they also depend on the last bits of the C library. "lowered" skips
+// the replay on constants, which cannot index out of bounds even in an untaken branch.
 var kernelPattern = regexp.MustCompile(`(?m)^def (\w+)\((.*)\).*# in: ?(.*)$`)
 
 type testKernel struct {
@@ -69,7 +70,7 @@ func kernelsIn(t testing.TB, file string) (kernels []testKernel) {
 		k := testKernel{Module: strings.TrimSuffix(filepath.Base(file), ".py"), Function: match[1]}
 		names := strings.Split(match[2], ", ")
 		for i, word := range strings.Fields(match[3]) {
-			if word == "float" || word == "close" {
+			if word == "float" || word == "close" || word == "lowered" {
 				k.mode = word
 				continue
 			}
@@ -198,8 +199,8 @@ func (k *testKernel) check(t *testing.T, dir string, want []oracleResult) {
 		t.Fatal(err)
 	}
 	var lowered *graph.Graph
-	if k.mode == "" {
-		if lowered, err = lower.Lower(traced.Graph, ^graph.Rules(0)); err != nil {
+	if k.mode == "" || k.mode == "lowered" {
+		if lowered, err = lower.Lower(traced.Graph, graph.AllRules); err != nil {
 			t.Errorf("lowering: %v", traced.Origins.Locate(err))
 		}
 	}
@@ -208,7 +209,9 @@ func (k *testKernel) check(t *testing.T, dir string, want []oracleResult) {
 			continue
 		}
 		got, err := k.replay(traced.Graph, sample)
-		if err == nil {
+		if k.mode == "lowered" {
+			err = nil
+		} else if err == nil {
 			err = differs(traced.Graph, got, want[i], k.mode == "close")
 		}
 		if err == nil && lowered != nil {

@@ -145,7 +145,9 @@ func (in *Interp) callFunction(fn *function, args []Value, keywords []Keyword) V
 	}
 	in.enter(f, fn.Pos)
 	result := in.runBody(fn.Function, f)
-	in.leave()
+	if in.leave(); in.frame.standIn && in.frame.module == f.module {
+		in.frame.pos = f.pos
+	}
 	return result
 }
 

@@ -180,6 +180,13 @@ func (in *Interp) findAttribute(x Value, name string) (value Value, known func()
 		return in.member(x, name), x.Names
 	case *unusable:
 		return x, nil
+	case binaryText:
+		if name == "count" {
+			return NewBuiltin(name, "digit", func(c *Call) any {
+				c.Choice("digit", "1")
+				return c.Invoke(c.attribute(x.number, "bit_count"))
+			}), nil
+		}
 	case *Builtin:
 		members := &Module{members: x.Attributes}
 		if x.Members != nil {

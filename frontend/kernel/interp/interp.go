@@ -64,13 +64,14 @@ type frame struct {
 	module    *Module
 	captured  bool // by a function, so that its variables outlive it
 
-	name   string
-	inline bool // a comprehension, which call stacks leave out
-	caller *frame
-	calls  int
-	pos    syntax.Pos
-	site   tensor.SiteID // of sitePos
-	sited  syntax.Pos
+	name    string
+	inline  bool // a comprehension, which call stacks leave out
+	standIn bool // made by Blame
+	caller  *frame
+	calls   int
+	pos     syntax.Pos
+	site    tensor.SiteID // of sitePos
+	sited   syntax.Pos
 
 	guards  []guard
 	loop    *loop
@@ -118,10 +119,12 @@ func (in *Interp) errorHere(message string) *diag.Error {
 	return in.Builder.Origins.ErrorAt(in.siteOf(in.frame), message)
 }
 
-// Blame makes the definition of a function the place of later errors.
+// Blame makes a function the place of errors outside it: its definition, and after
+// a call its last line.
 func (in *Interp) Blame(v Value) {
 	if fn, ok := v.(*function); ok {
 		in.enter(in.newFrame(fn.Name, fn.Scope, fn.outer), fn.Pos)
+		in.frame.standIn = true
 	}
 }
 
@@ -166,6 +169,9 @@ func (in *Interp) siteOf(f *frame) tensor.SiteID {
 		pos := diag.Pos{File: f.module.path, Line: int(f.pos.Line), Col: int(f.pos.Col)}
 		call := f
 		for call.inline && call.caller.name == f.name {
+			call = call.caller
+		}
+		if call.caller.standIn {
 			call = call.caller
 		}
 		f.site, f.sited = in.Builder.At(tensor.Site{Pos: pos, Name: f.name, Caller: in.siteOf(call.caller)}), f.pos

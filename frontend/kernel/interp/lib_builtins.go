@@ -89,10 +89,15 @@ var conversions = Library{
 	"str(x='')":          func(c *Call) any { return c.text(c.Arg("x"), false) },
 	"repr(x)":            func(c *Call) any { return c.text(c.Arg("x"), true) },
 	"format(x, spec='')": func(c *Call) any { return c.format(c.Arg("x"), c.Str("spec")) },
-	"bin(x)":             radix("#b"),
-	"oct(x)":             radix("#o"),
-	"hex(x)":             radix("#x"),
-	"chr(i)":             func(c *Call) any { return string(rune(c.Int("i"))) },
+	"bin(x)": func(c *Call) any {
+		if n := c.number("x"); !n.IsConst() {
+			return binaryText{n}
+		}
+		return radix("#b")(c)
+	},
+	"oct(x)": radix("#o"),
+	"hex(x)": radix("#x"),
+	"chr(i)": func(c *Call) any { return string(rune(c.Int("i"))) },
 	"ord(c)": func(c *Call) any {
 		return int([]rune(ToString(c.unpack(c.Arg("c"), 1)[0]))[0])
 	},

@@ -38,6 +38,8 @@ type (
 	pathValue string
 	// unusable is a value that is an error only once something is done with it.
 	unusable struct{ reason string }
+	// binaryText is bin() of a run-time value, whose ones can be counted.
+	binaryText struct{ number Number }
 )
 
 // None is Python's None.
@@ -309,8 +311,11 @@ func (in *Interp) ToMasked(v Value) (*Masked, bool) {
 
 // checkUsable raises the error that an unusable value stands for.
 func checkUsable(v Value) {
-	if u, ok := v.(*unusable); ok {
+	switch u := v.(type) {
+	case *unusable:
 		tensor.Failf("%s", u.reason)
+	case binaryText:
+		checkUsable(noText)
 	}
 }
 

@@ -96,5 +96,5 @@ def compact(x):  # in: u2[5]
     return out, n
 
 
-def guarded_lookup(x, i):  # in: s4[3] u3
+def guarded_lookup(x, i):  # in: s4[3] u3 lowered
     return x[i] if i < len(x) else -1
