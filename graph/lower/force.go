@@ -27,6 +27,9 @@ func (l *lowering) force(e *expr) value {
 	if cone.Bits <= tableBeatsEmulation || cone.Bits <= MaxTableBits && !l.emulatesCheaply(e) {
 		return l.tabulate(e, cone)
 	}
+	if v, ok := l.roundedExtreme(e); ok {
+		return v
+	}
 	return l.fromEmulation(e)
 }
 
