@@ -28,7 +28,7 @@ var corpus = []struct {
 	{file: "qonnx_kws_w3a3/model.onnx", within: 1e-5, large: true},
 	{file: "finn_tfc_multithreshold/model.onnx", large: true},
 	{file: "finn_tfc_multithreshold/model.onnx", within: 1e-6, logits: true, large: true},
-	{file: "brevitas_digits_cnn/model_qcdq.onnx", large: true},
+	{file: "brevitas_digits_cnn/model_qcdq.onnx"},
 	{file: "brevitas_digits_cnn/model_qonnx.onnx", large: true},
 	{file: "xgb_digits/model.json", within: 1e-5},
 	{file: "xgb_digits/model.ubj", within: 1e-5, input: "ufixed<5,5>"},
@@ -36,7 +36,7 @@ var corpus = []struct {
 	{file: "xgb_cancer_missing/model.ubj", within: 1e-5},
 	{file: "lgbm_cancer/model.txt", within: 1e-9},
 	{file: "skl_forest_digits/model.onnx", within: 1e-6},
-	{file: "conifer_ff_regressor/model.json", within: 1e-6, large: true},
+	{file: "conifer_ff_regressor/model.json", within: 1e-6},
 	{file: "torchlogix_digits/circuit.json"},
 }
 

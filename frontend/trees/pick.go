@@ -1,6 +1,7 @@
 package trees
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -8,18 +9,20 @@ import (
 	"github.com/alkaid-build/alkaid/graph/tensor"
 )
 
-// Costs count six-input LUTs per bit of the result.
+// Costs are in six-input LUTs. A reader knows no device, so they are round
+// figures that suit the built-in ones.
 const (
 	lutInputs   = 6
-	muxCost     = 0.5 // two multiplexers share a LUT
-	directTests = 10  // the most tests that index one table
+	muxCost     = 1.0 / 3 // per bit, in a tree over constants
+	directTests = 10      // the most tests that index one table
 )
 
-func tableCost(inputs int) float64 {
-	if inputs <= 1 {
+// tableCost charges a bit extra, as narrow tables pack worse than wide ones.
+func tableCost(inputs int, width float64) float64 {
+	if inputs <= 1 || width == 0 {
 		return 0
 	}
-	return float64(int(1) << max(inputs-lutInputs, 0))
+	return math.Ldexp(width+1, max(inputs-lutInputs, 0))
 }
 
 // choice is a way to compute one value from a tree's tests. Subtrees whose
@@ -56,7 +59,7 @@ func choose(t *tree, values []int64, style frontend.TreeStyle) *choice {
 	}
 	c.cost = yes.cost + no.cost + float64(c.varyingBits()*muxCost)
 	if len(c.tests) <= directTests && style != frontend.MuxTrees {
-		if cost := c.varyingBits() * tableCost(len(c.tests)); cost <= c.cost || style == frontend.TableTrees {
+		if cost := tableCost(len(c.tests), c.varyingBits()); cost <= c.cost || style == frontend.TableTrees {
 			c.tabled, c.cost = true, cost
 		}
 	}
@@ -145,16 +148,16 @@ func (n *numbering) build(b *tensor.Builder, columns [][]int64) []tensor.Scalar 
 
 // pickLeaves returns, for each column, the value at the leaf that t reaches.
 func pickLeaves(b *tensor.Builder, style frontend.TreeStyle, t *tree, columns [][]int64) []tensor.Scalar {
-	choices, direct, width, tabled := make([]*choice, len(columns)), 0.0, 0.0, true
+	choices, saving := make([]*choice, len(columns)), 0.0 // saving is that of tables on the leaf's number
 	for i, values := range columns {
-		c := choose(t, values, style)
-		choices[i], direct, width, tabled = c, direct+c.cost, width+c.varyingBits(), tabled && (c.tabled || c.yes == nil)
+		choices[i] = choose(t, values, style)
+		saving += choices[i].cost - tableCost(bits.Len(uint(t.leaves-1)), choices[i].varyingBits())
 	}
-	if style == frontend.TableTrees && !tabled {
+	if style == frontend.TableTrees && slices.ContainsFunc(choices, func(c *choice) bool { return c.yes != nil && !c.tabled }) {
 		return numberLeaves(t).build(b, columns)
 	}
-	if style == frontend.CheapestTrees {
-		if n := numberLeaves(t); n.cost+float64(width*tableCost(len(n.bits))) < direct {
+	if style == frontend.CheapestTrees && saving > 0 {
+		if n := numberLeaves(t); n.cost < saving {
 			return n.build(b, columns)
 		}
 	}
