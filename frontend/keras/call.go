@@ -79,6 +79,7 @@ func (t traversal) value(of reference) tensor.Array {
 }
 
 func (t traversal) build(l *layer, node map[string]any) []tensor.Array {
+	t.spend(callCost + len(l.weights.named))
 	c := &call{reader: t.reader, name: l.name, args: map[string]any{}, weights: l.weights.shelf()}
 	for _, name := range l.parameters {
 		c.args[name] = substitute(node[name], func(r reference) any { return t.value(r) })
@@ -88,7 +89,6 @@ func (t traversal) build(l *layer, node map[string]any) []tensor.Array {
 	for _, y := range results {
 		t.spend(y.Size())
 	}
-	t.spend(callCost)
 	return results
 }
 

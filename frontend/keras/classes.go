@@ -202,9 +202,7 @@ func (o *options) pruned() builder {
 	o.finish()
 	return func(c *call) []tensor.Array {
 		wrapped := c.part(place{attribute: "layer"})
-		for mask, ok := c.weights.find("mask"); ok; mask, ok = c.weights.find("mask") {
-			wrapped.masks = append(wrapped.masks, mask)
-		}
+		wrapped.masks = c.weights.masks()
 		return build(wrapped)
 	}
 }

@@ -199,7 +199,7 @@ func (w weights) shelf() *shelf { return &shelf{w, map[*hdf5.Object]bool{}} }
 // Scalars are passed over: they only count steps and costs in training.
 func (s *shelf) find(names ...string) (tensor.Array, bool) {
 	for _, v := range s.variables() {
-		if s.taken[v.dataset] || !s.numbered && !slices.Contains(names, withoutCounter(v.path[len(v.path)-1])) {
+		if s.taken[v.dataset] || !s.mayBe(v, names...) {
 			continue
 		}
 		if a := s.value(v); a.Rank() > 0 {
@@ -218,6 +218,24 @@ func (s *shelf) next(names ...string) tensor.Array {
 		tensor.Failf("the weight %s is missing; the weights must come from this model, saved after it was built", names[0])
 	}
 	return a
+}
+
+// masks returns a pruning wrapper's masks. Numbered weights have the pruned
+// kernels among them, but only a mask has a threshold, a scalar, just after it.
+func (s *shelf) masks() (masks []tensor.Array) {
+	variables := s.variables()
+	for i := 0; i+1 < len(variables); i++ {
+		if mask := s.value(variables[i]); s.mayBe(variables[i], "mask") && mask.Rank() > 0 && s.value(variables[i+1]).Rank() == 0 {
+			requireFinite("mask", mask)
+			masks = append(masks, mask)
+		}
+	}
+	return masks
+}
+
+// mayBe reports whether a variable has one of the names, or no name at all.
+func (w weights) mayBe(v variable, names ...string) bool {
+	return w.numbered || slices.Contains(names, withoutCounter(v.path[len(v.path)-1]))
 }
 
 func requireFinite(name string, a tensor.Array) {

@@ -88,7 +88,7 @@ def weight_quantizers(name):
         Q.quantized_po2(4, 0.4, quadratic_approximation=True),
     ]
     if hasattr(Q, "quantized_linear"):
-        quantizers += ["quantized_linear(4)", "quantized_linear(3,alpha=1)", Q.quantized_bits(4, alpha="auto_po2", post_training_scale=[[2.0] * 6])]
+        quantizers += ["quantized_linear(4)", "quantized_linear(3,alpha=1)", Q.quantized_bits(4, alpha="auto_po2", post_training_scale=np.full((1, 6), 2.0))]
     biases = ["quantized_bits(6)", "quantized_po2(4)", "quantized_bits(4,alpha='auto_po2')", None]
 
     def outputs(x):
@@ -117,7 +117,7 @@ def convolutions(name):
             Q.QDepthwiseConv2DBatchnorm(2, depth_multiplier=2, **depthwise)(x),
         ]
 
-    save(name, branches((5, 4, 2), outputs))
+    save(name, branches((5, 4, 2), outputs), ("model.h5", "model.keras"))
 
 
 @case
@@ -137,9 +137,9 @@ def pools_and_norms(name):
 def pruned(name):
     model = keras.Sequential([
         prune_low_magnitude(Q.QConv1D(3, 2, **WEIGHTS), input_shape=(4, 2)), Q.QActivation("quantized_relu(5,1)"), L.Flatten(),
-        prune_low_magnitude(Q.QDense(3, **WEIGHTS)),
+        prune_low_magnitude(Q.QDense(3, **WEIGHTS)), prune_low_magnitude(Q.QActivation("quantized_bits(8,3)")),
     ])
-    save(name, model, ("model.h5", "model.json", "model.weights.h5"), typed=True)
+    save(name, model, ("model.h5", "model.keras", "model.json", "model.weights.h5"), typed=True)
 
 
 @case
@@ -162,7 +162,7 @@ def nested(name):
     built, deferred, shared = keras.Sequential([keras.Input((3,)), block()]), keras.Sequential([block(), block()]), block()
     x, y = keras.Input((3,)), keras.Input((3,))
     p, q = pair(built(built(shared(x))))
-    save(name, keras.Model([x, y], [pair(p)[1], L.Add()([deferred(deferred(q)), shared(y)]), deferred(p)]), typed=True)
+    save(name, keras.Model([x, y], [pair(p)[1], L.Add()([deferred(deferred(q)), shared(y)]), deferred(p)]), ("model.h5", "model.keras"), typed=True)
 
 
 @case
@@ -171,7 +171,7 @@ def operators(name):
         y = Q.QActivation("quantized_relu(4,1)")(x)
         return [x + y, x - y, x * y, 0.5 * x, x / 4, 1 - x, -x, tf.nn.relu(x), tf.concat([x, y], 1), tf.reshape(x, (-1, 6)), tf.reduce_sum(x, axis=1), tf.transpose(x, (0, 2, 1))]
 
-    save(name, branches((3, 2), outputs))
+    save(name, branches((3, 2), outputs), ("model.h5", "model.keras"))
 
 
 class NodeEdgeProjection(L.Layer):
@@ -200,7 +200,7 @@ class Gate(L.Layer):
 
 @case
 def custom(name):
-    save(name, branches((3, 2), lambda x: NodeEdgeProjection()(Gate(3)([x, L.ReLU()(x)]))))
+    save(name, branches((3, 2), lambda x: NodeEdgeProjection()(Gate(3)([x, L.ReLU()(x)]))), ("model.h5", "model.keras"))
 
 
 @case

@@ -105,7 +105,9 @@ def dense(name):
 def frozen(name):
     x = keras.Input((6,))
     wrapping = QuantizerConfig("kbi", "weight", overflow_mode="WRAP", round_mode="RND", i0=-1)
-    model = keras.Model(x, H.QDense(6, kq_conf=wrapping, name="frozen")(x))
+    constant = [QuantizerConfig(kind, "weight", overflow_mode="WRAP", round_mode="RND", i0=-1, trainable=False) for kind in ("kbi", "kif")]
+    y = H.QDense(6, kq_conf=wrapping, name="frozen")(x)
+    model = keras.Model(x, [y, H.QDense(6, kq_conf=constant[0], bq_conf=constant[1])(y), H.QBatchNormalization(trainable=False)(y)])
     model.get_layer("frozen").trainable = False
     randomize(model, 1 / 64)
     with tempfile.TemporaryDirectory() as folder:  # freezing makes weights wrap, but only until they are loaded again
@@ -196,6 +198,7 @@ def float_steps_after_wide_sums(name):
         normalized = L.BatchNormalization()(sums)
         steps = [L.ReLU(), L.LeakyReLU(0.1), L.LeakyReLU(0.25), L.ELU(), L.ReLU(2.0, 0.25, 0.5), L.Activation("tanh"), L.Activation("hard_sigmoid"), L.MaxPooling1D()]
         pooled = [L.MaxPooling1D()(L.ReLU()(normalized)), L.AveragePooling1D(3)(L.ReLU()(sums)), L.GlobalAveragePooling1D()(L.ReLU()(normalized))]
+        pooled += [L.MaxPooling1D(3, 2, "same")(L.Activation("tanh")(sums))]
         return [fixed(y, 1, 3) for y in [*(step(normalized) for step in steps), *pooled, L.LeakyReLU(0.1)(sums), L.Add()([normalized, sums])]]
 
     save(name, branches((4, 8), outputs))
@@ -247,6 +250,12 @@ def tables(name):
         ]
 
     save(name, branches((3, 4), outputs), files=BOTH)
+
+
+@case
+def tables_on_inputs(name):
+    """Each input feeds several quantisers, which one port must serve."""
+    save(name, keras.Sequential([keras.Input((4,)), H.QDenseT(3, d_hl=2), H.QDenseT(2, d_hl=2)]), simulate=True)
 
 
 @case
