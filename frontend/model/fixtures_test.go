@@ -25,6 +25,7 @@ type fixture struct {
 
 	Within      float64  // how far outputs may be from the framework's
 	Shapes      [][]int  // of the outputs
+	Port        string   // the format of the input
 	Comparators int      // at most
 	Large       bool     // too large to simulate
 	Errors      []string // what the refusal must say
@@ -100,6 +101,9 @@ func (f *fixture) checkStructure(t *testing.T, g *graph.Graph) {
 		if !slices.Equal(g.Outputs[i].Shape, shape) {
 			t.Errorf("output %d has shape %v, want %v", i, g.Outputs[i].Shape, shape)
 		}
+	}
+	if port := g.Inputs[0].Format.String(); f.Port != "" && port != f.Port {
+		t.Errorf("the input port is %s, want %s", port, f.Port)
 	}
 	if f.Tolerance > 0 && g.ErrorBound > f.Tolerance {
 		t.Errorf("the bound %g is above the tolerance", g.ErrorBound)

@@ -57,8 +57,7 @@ func (m *magnitudes) of(s tensor.Scalar, depth int) float64 {
 	}
 	bound, seen := m.known[s.Element()]
 	if !seen {
-		nodes := m.graph.Nodes
-		n := &nodes[sort.Search(len(nodes), func(i int) bool { return int(nodes[i].First) > s.Element() })-1]
+		n := m.producer(s)
 		if bound = m.result(n, s.Element()-int(n.First), depth+1); !(bound <= largestKey) {
 			bound = math.Inf(1) // below this, float operations on whole numbers are exact
 		}
@@ -67,17 +66,33 @@ func (m *magnitudes) of(s tensor.Scalar, depth int) float64 {
 	return bound
 }
 
+func (m *magnitudes) producer(s tensor.Scalar) *tensor.Node {
+	nodes := m.graph.Nodes
+	return &nodes[sort.Search(len(nodes), func(i int) bool { return int(nodes[i].First) > s.Element() })-1]
+}
+
+// quantised bounds result i of a Quantize times a constant.
+func quantised(n *tensor.Node, i int, factor tensor.Scalar) float64 {
+	q := n.Row(i)[1].Quantizer()
+	step := math.Ldexp(math.Abs(factor.Float64()), -q.Frac)
+	if step != math.Floor(step) {
+		return math.Inf(1)
+	}
+	return tensor.Integer(q.Limits().Magnitude()).Float64() * step
+}
+
 func (m *magnitudes) result(n *tensor.Node, i, depth int) (bound float64) {
 	switch n.Op {
 	case tensor.Threshold:
 		return float64(len(n.List()))
 	case tensor.Quantize:
-		if q := n.Row(i)[1].Quantizer(); q.Frac == 0 {
-			return tensor.Integer(q.Limits().Magnitude()).Float64()
-		}
+		return quantised(n, i, tensor.Int(1))
 	case tensor.Where, tensor.Min, tensor.Max:
 		return m.largest(n.Row(i)[n.Op.Arity()-2:], depth)
 	case tensor.Mul:
+		if x, factor := n.Row(i)[0], n.Row(i)[1]; !x.IsConst() && factor.IsConst() && m.producer(x).Op == tensor.Quantize {
+			return quantised(m.producer(x), x.Element()-int(m.producer(x).First), factor)
+		}
 		return m.of(n.Row(i)[0], depth) * m.of(n.Row(i)[1], depth)
 	case tensor.Add, tensor.Sub, tensor.Sum:
 		for _, s := range n.Row(i) {

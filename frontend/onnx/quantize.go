@@ -49,8 +49,30 @@ func saturating(low, high tensor.Scalar, mode num.Rounding) (q num.Quantizer, li
 	return q, limits
 }
 
+// unshifted returns a float v as x * 2^frac. Quantising x to frac fraction bits
+// puts the binary point of an input's port where the model has it.
+func (v *value) unshifted() (x *value, frac int) {
+	last := len(v.steps) - 1
+	if v.fixed || last < 0 || v.steps[last].op != tensor.Mul || v.steps[last].operand.Size() != 1 || v.base.IsConst() {
+		return v, 0
+	}
+	if factor, _ := v.steps[last].operand.Item().Fixed(); factor.Reduce().Mant.Is(1) {
+		return v.with(v.base, v.steps[:last]), factor.Reduce().Exp
+	}
+	return v, 0
+}
+
+// shift returns x * 2^bits.
+func (r *reader) shift(x tensor.Array, bits int) tensor.Array {
+	if bits == 0 {
+		return x
+	}
+	return r.apply(tensor.Mul, tensor.Exact, x, scalar(math.Ldexp(1, bits)))
+}
+
 // roundAndClip returns v as whole numbers from low to high.
 func (r *reader) roundAndClip(v *value, low, high tensor.Array, how rounding) tensor.Array {
+	v, frac := v.unshifted()
 	shape := r.reserve(tensor.BroadcastShape(low.Shape, high.Shape))
 	lows, highs := low.Broadcast(shape).Flat(), high.Broadcast(shape).Flat()
 	final, fine := tensor.Full(shape, tensor.Scalar{}), tensor.Full(shape, tensor.Scalar{})
@@ -58,21 +80,22 @@ func (r *reader) roundAndClip(v *value, low, high tensor.Array, how rounding) te
 	for i := range lows {
 		q, limits := saturating(lows[i], highs[i], how.mode)
 		clipLow, clipHigh = clipLow || !q.Limits().Lo.Equal(limits.Lo), clipHigh || !q.Limits().Hi.Equal(limits.Hi)
+		q.Frac = frac
 		final.Data[i] = tensor.Quantizer(q)
-		q.Bits, q.Frac, q.Rounding = q.Bits+1, 1, num.ToOdd
+		q.Bits, q.Frac, q.Rounding = q.Bits+1, frac+1, num.ToOdd
 		fine.Data[i] = tensor.Quantizer(q)
 	}
 	x := r.array(v)
 	if clipLow {
-		x = r.apply(tensor.Max, tensor.Exact, x, low)
+		x = r.apply(tensor.Max, tensor.Exact, x, r.shift(low, -frac))
 	}
 	if clipHigh {
-		x = r.apply(tensor.Min, tensor.Exact, x, high)
+		x = r.apply(tensor.Min, tensor.Exact, x, r.shift(high, -frac))
 	}
 	if how.viaTie {
 		x = r.apply(tensor.Quantize, tensor.Exact, x, fine)
 	}
-	return r.apply(tensor.Quantize, tensor.Exact, x, final)
+	return r.shift(r.apply(tensor.Quantize, tensor.Exact, x, final), frac)
 }
 
 // width returns a bit width, which QONNX stores as a float.
@@ -178,7 +201,7 @@ func multiThreshold(c *call) *value {
 		layout = "NWC"
 	}
 	axis := strings.Index(layout, "C")
-	if axis < 0 {
+	if axis < 0 || x.Rank() == 2 { // FINN leaves an image's layout on vectors
 		axis = 1
 	}
 	if thresholds.Rank() != 2 || thresholds.Shape[0] != 1 && thresholds.Shape[0] != x.Shape[tensor.Axis(axis, x.Rank())] {
@@ -234,7 +257,7 @@ func quantizeLinear(c *call) *value {
 		tensor.Failf("QuantizeLinear cannot give type %s", dtype)
 	}
 	scale, zero := c.scaleAndZero()
-	x := c.settled(c.then(c.floatInput(), tensor.Div, scale))
+	x := c.then(c.floatInput(), tensor.Div, scale)
 	within := func(low, high tensor.Array) *value {
 		offset := func(limit tensor.Array) tensor.Array { return c.apply(tensor.Sub, tensor.Exact, limit, zero) }
 		v := newValue(c.roundAndClip(x, offset(low), offset(high), roundings["ROUND"]), dtype)

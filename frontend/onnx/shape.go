@@ -186,7 +186,7 @@ func concat(c *call) *value {
 	for i := 1; i < len(c.node.inputs); i++ {
 		parts = append(parts, c.input(i))
 	}
-	coded := parts[0].dtype.isFloat() && !slices.ContainsFunc(parts, func(v *value) bool { return !v.isCoded() })
+	coded := parts[0].dtype.isFloat() && !slices.ContainsFunc(parts, func(v *value) bool { return !v.isCoded() || v.roundings() > 1 })
 	var codes, scales []tensor.Array
 	for _, v := range parts {
 		if c.reserve(v.base.Shape); coded {

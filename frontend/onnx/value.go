@@ -45,8 +45,16 @@ func (v *value) with(base tensor.Array, steps []step) *value {
 }
 
 // isExact reports whether v is fixed point, with no float rounding since its base.
-func (v *value) isExact() bool {
-	return v.fixed && !slices.ContainsFunc(v.steps, func(s step) bool { return s.precision != tensor.Exact })
+func (v *value) isExact() bool { return v.fixed && v.roundings() == 0 }
+
+// roundings counts the steps that may round.
+func (v *value) roundings() (count int) {
+	for _, s := range v.steps {
+		if s.precision != tensor.Exact && s.op != tensor.Min && s.op != tensor.Max {
+			count++
+		}
+	}
+	return count
 }
 
 func scalar(v float64) tensor.Array { return tensor.Of(tensor.Float(v)) }
@@ -141,8 +149,8 @@ func (r *reader) push(v *value, s step) *value {
 	return v.with(v.base.Broadcast(shape), steps)
 }
 
-// then returns v after one more step, in the framework's precision. Shifts and
-// limits of a fixed-point value stay exact however wide it is.
+// then returns v after one more step, in the framework's precision. A shift of a
+// fixed-point value stays exact however wide that is.
 func (r *reader) then(v *value, op tensor.Op, operand tensor.Array) *value {
 	if op == tensor.Sub {
 		op, operand = tensor.Add, r.apply(tensor.Neg, tensor.Exact, operand)
@@ -156,7 +164,7 @@ func (r *reader) then(v *value, op tensor.Op, operand tensor.Array) *value {
 		return v
 	}
 	s := step{op: op, precision: v.dtype.precision(), operand: operand}
-	if v.isExact() && (shifts || op == tensor.Min || op == tensor.Max) {
+	if v.isExact() && shifts {
 		s.precision = tensor.Exact
 	}
 	return r.push(v, s)
@@ -189,7 +197,7 @@ func (s step) scales() bool {
 
 // isCoded reports whether v is nothing but fixed-point codes times a scale.
 func (v *value) isCoded() bool {
-	return v.fixed && !slices.ContainsFunc(v.steps, func(s step) bool { return s.precision != tensor.Exact && !s.scales() })
+	return v.isExact() || v.fixed && !slices.ContainsFunc(v.steps, func(s step) bool { return s.precision != tensor.Exact && !s.scales() })
 }
 
 // factor returns v as codes times a positive scale that does not vary along the

@@ -119,7 +119,7 @@ def quantisers():
         n.case(f"quant_{mode}", *forms, n.quant(x, 0.3, 5.0, 3.0, rounding_mode=mode.lower()), within=1e-6)
         n = Net(8)
         y = n.quant(scale=0.5, bits=4.0, signed=0, narrow=1, rounding_mode=mode)
-        n.case(f"input_{mode}", y)
+        n.case(f"input_{mode}", y, port="ufixed<5,3>" if mode in ("CEIL", "UP") else "ufixed<4,3>")
         n.case(f"typed_input_{mode}", y, input="fixed<16,6>")
     n = Net(4)
     n.case("quant_per_element", n.IntQuant("x", scales(4), [0.0, 1, 2, 3], 5.0, signed=1, narrow=1), within=1e-5)
@@ -145,7 +145,7 @@ def quantisers():
 
 def linear_quantisers():
     n = Net(8)
-    n.case("qdq_zero_point", n.qdq(scale=0.03, zero=np.uint8(37)), within=1e-6)
+    n.case("qdq_zero_point", n.qdq(scale=0.03, zero=np.uint8(37)), port="s9", within=1e-6)
     n = Net(8)
     n.case("qdq_odd_zero_ties", n.qdq(zero=np.int8(3)))
     n = Net(8)
@@ -154,7 +154,7 @@ def linear_quantisers():
     n.case("qdq_per_axis", n.qdq(scale=scales(4), zero=np.uint8([0, 5, 100, 255]), axis=-1), within=1e-5)
     n = Net(8)
     codes = n.Clip(n.QuantizeLinear("x", 0.25, np.int8(1)), np.int8(-7), np.int8(7))
-    n.case("qcdq", n.DequantizeLinear(codes, 0.25, np.int8(1)))
+    n.case("qcdq", n.DequantizeLinear(codes, 0.25, np.int8(1)), port="fixed<4,2>")
     n = Net(6, opset=21)
     n.constants.append(helper.make_tensor("w", TensorProto.INT4, [6, 3], rng.integers(-8, 8, 18).tolist()))
     w = n.DequantizeLinear("w", 2.0 ** rng.integers(-3, 0, (3, 3)), axis=0, block_size=2)
