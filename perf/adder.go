@@ -46,10 +46,29 @@ type TreeFit struct {
 	Even         float64 `yaml:"even"`
 }
 
+// LUT returns the estimate for terms that have bits bits between them, and a
+// result of the given width.
+func (f *TreeFit) LUT(terms int, bits float64, width int) float64 {
+	lut := f.Base + float64(f.PerTerm*float64(terms)) + float64(f.PerBit*(bits-float64(FitWidth*terms))) +
+		float64(f.PerResultBit*float64(width-FitWidth))
+	if terms%2 == 0 {
+		lut += f.Even
+	}
+	return lut
+}
+
 // Operand is one term of an adder: Width bits, shifted left and perhaps negated.
 type Operand struct {
 	Shift, Width int
 	Signed, Neg  bool
+}
+
+// Arity returns the most operands that one carry chain takes.
+func (a *Adders) Arity() int {
+	if a.Ternary {
+		return 3
+	}
+	return 2
 }
 
 // LUT returns the area of an adder of two or three operands, or of the

@@ -2,31 +2,16 @@ package perf
 
 import "testing"
 
-// The adders of ultrascale-plus, of ultrascale-plus-yosys, and of either with
-// primitives.
-var (
-	vendorAdders = Adders{
-		Ternary: true, WideSubtract: true,
-		Two:   Chain{LUTPerBit: 1, Delay: 1.068359375, LUTDelay: 0.025390625},
-		Three: Chain{LUTPerBit: 1.125, Delay: 1.23046875, LUTDelay: 0.041015625},
-		Share: ShareFit{PerUse: 6.5, PerBit: 0.55},
-		Tree:  TreeFit{Base: -7.3, PerTerm: 6.15, PerBit: 0.49, PerResultBit: 0.2, Even: 1.9},
-	}
-	binaryAdders = Adders{
-		Two:   Chain{LUTPerBit: 1, Delay: 1.068359375, LUTDelay: 0.025390625},
-		Share: ShareFit{PerUse: 8.5, PerBit: 0.9},
-		Tree:  TreeFit{Base: -11, PerTerm: 8.6, PerBit: 0.95, PerResultBit: 0.2},
-	}
-	primitiveAdders = Adders{
-		Ternary: true,
-		Two:     Chain{LUTPerBit: 1, Delay: 1.068359375, LUTDelay: 0.025390625},
-		Three:   Chain{LUTPerBit: 1, Delay: 1.23046875, LUTDelay: 0.046142578125},
-		Share:   ShareFit{PerUse: 5.6, PerBit: 0.5},
-		Tree:    TreeFit{Base: -6, PerTerm: 5.3, PerBit: 0.44, PerResultBit: 0.2, Even: 2.2},
-	}
-)
-
 func TestAdderCost(t *testing.T) {
+	vendor, err := Builtin("ultrascale-plus")
+	if err != nil {
+		t.Fatal(err)
+	}
+	yosys, err := Builtin("ultrascale-plus-yosys")
+	if err != nil {
+		t.Fatal(err)
+	}
+	vendorAdders, binaryAdders, primitiveAdders := vendor.Adders, yosys.Adders, vendor.PrimitiveAdders
 	s := func(width, shift int) Operand { return Operand{Shift: shift, Width: width, Signed: true} }
 	u := func(width, shift int) Operand { return Operand{Shift: shift, Width: width} }
 	neg := func(o Operand) Operand { o.Neg = true; return o }

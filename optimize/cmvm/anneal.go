@@ -5,39 +5,44 @@ package cmvm
 type annealer struct {
 	*editor
 	random
-	temperature float32
-	steps       int     // taken so far; a step is about one term looked at
+	temperature float32 // in LUTs
 	opened      []int32 // nodes that this move expanded, and must not just restore
-	common      []term
-	flat        []term
-	trial       node
+
+	// Scratch for matching.
+	common, flat []term
+	trial        node
 }
 
-var (
-	hot, cold = float32(float64(1)), float32(float64(0.1))
-	pDeeper   = float32(float64(0.5))
-	pFlip     = float32(float64(1))
-	pSplit    = float32(float64(0.25))
-	pKeep     = float32(float64(0))
-	pEarly    = float32(float64(1))
-	pOther    = float32(float64(1))
-	pDissolve = int(float64(0))
-	pSkip     = float32(float64(0))
-	pBail     = float32(float64(100))
-)
-
 const (
-	moveSteps   = 100 // what a move takes besides looking for matches
-	editSteps   = 20
+	hot, cold = 1.0, 0.1
+
+	// The odds of each way to loosen a term.
+	openOdds     = 0.85 // replace its node by the node's terms
+	deeperOdds   = 0.3  // and then one of those too
+	dissolveOdds = 0.5  // do so for all users of the node, if it has at most fewUsers
+	splitOdds    = 0.25 // or else write x as 2x - x
+	fewUsers     = 3
+
 	mostMatches = 40 // tried in one move
+
+	// Steps charged for a move, and for each change in it.
+	moveSteps, changeSteps = 100, 20
 )
 
-// anneal takes about the given number of steps.
-func (e *editor) anneal(steps int) {
+// anneal takes about the given number of steps. If the network is settled, it
+// makes no move that raises the cost.
+func (e *editor) anneal(steps int, settled bool) {
 	a := annealer{editor: e}
-	for a.steps < steps {
+	for a.steps = 0; a.steps < steps; {
+		if blurred := a.steps < steps/10*7; blurred != a.blurred || a.demand < allBits {
+			a.blurred = blurred
+			a.refresh()
+		}
 		for sum := e.inputs; int(sum) < len(e.nodes) && a.steps < steps; sum++ {
-			a.temperature = cooled(hot, cold, a.steps, steps)
+			if !settled {
+				a.temperature = cooled(hot, cold, a.steps, steps)
+			}
+			a.steps++
 			for i := 0; i < len(e.nodes[sum].terms) && a.steps < steps; i++ {
 				a.move(sum)
 			}
@@ -45,80 +50,96 @@ func (e *editor) anneal(steps int) {
 	}
 }
 
+// old nodes, nor the costs that follow from them, up to date.
+func (a *annealer) refresh() {
+	order := a.sums()
+	a.passDemandDown(order)
+	for _, id := range order {
+		n := &a.nodes[id]
+		n.termBits = a.allNeededBits(n.terms, n.demand)
+		n.cost = a.sumCost(n)
+		a.steps += changeSteps
+	}
+}
+
 func (a *annealer) move(sum int32) {
-	terms := a.nodes[sum].terms
-	t := terms[a.below(len(terms))]
-	if t.node < a.inputs && a.unit() < pSkip {
-		a.steps++
+	n := &a.nodes[sum]
+	t := n.terms[a.below(len(n.terms))]
+	// A short shared sum seldom gains, unless a node below it can go.
+	if len(n.terms) <= 3 && !n.output && (t.node < a.inputs || len(a.nodes[t.node].users) > 2) {
 		return
 	}
 	a.setFocus(sum)
 	a.opened = a.opened[:0]
-	a.loosen(sum, t)
-	if a.unit() <= pEarly {
-		a.prune()
-	}
-	tolerance := a.tolerance(a.temperature)
-	a.rematch(sum)
+	a.loosen(t)
+	a.rematch()
 	a.prune()
-	a.steps += moveSteps + editSteps*len(a.journal)
-	if len(a.journal) > 0 && a.increase() <= tolerance && a.fitDepths() {
+	a.steps += moveSteps + changeSteps*len(a.journal)
+	if a.increase() <= a.tolerance(a.temperature) && a.fitDepths() {
 		a.commit()
 	} else {
 		a.rollBack()
 	}
 }
 
-// loosen exposes t, or terms that add up to it.
-func (a *annealer) loosen(sum int32, t term) {
+// loosen exposes t, a term of the focus, or terms that add up to it.
+func (a *annealer) loosen(t term) {
 	switch {
-	case t.node >= a.inputs && a.unit() > pKeep:
-		a.open(sum, t)
-		for range 3 {
-			if len(a.exposed) == 0 || a.unit() > pDeeper {
-				break
-			}
+	case t.node >= a.inputs && a.unit() < openOdds:
+		a.open(t)
+		a.dissolve(t.node)
+		for len(a.exposed) > 0 && a.unit() < deeperOdds {
 			if x := a.exposed[a.below(len(a.exposed))]; x.node >= a.inputs && a.marked(x.term) {
-				a.open(sum, x.term)
+				a.open(x.term)
 			}
 		}
-	case a.unit() < pSplit && t.scale < 60 && a.marks[t.node]>>(t.scale&^1+2)&3 == 0:
-		a.respell(sum, t, t.scale+2, t.scale^1)
+	case a.unit() < splitOdds && a.split(t):
 		return
 	default:
-		a.exposed = append(a.exposed, exposure{sum, t})
+		a.exposed = append(a.exposed, exposure{a.focus, t})
 	}
-	if len(a.exposed) > 0 && a.unit() <= pFlip {
-		a.flip(sum, a.exposed[a.below(len(a.exposed))].term)
+	if len(a.exposed) > 0 {
+		a.flip(a.exposed[a.below(len(a.exposed))].term)
 	}
 }
 
-func (a *annealer) open(sum int32, t term) {
+func (a *annealer) open(t term) {
 	a.opened = append(a.opened, t.node)
-	a.expand(sum, t)
+	a.expand(a.focus, t)
 }
 
-// respell replaces t by its node at two scales, which are not to be merged.
-func (a *annealer) respell(sum int32, t term, scales ...scale) {
-	a.unlink(sum, t)
-	for _, by := range scales {
-		a.link(sum, term{t.node, by})
-		a.exposed = append(a.exposed, exposure{sum, term{t.node, by}})
+// dissolve sometimes expands a node that was just opened in its other users too.
+func (a *annealer) dissolve(id int32) {
+	if n := &a.nodes[id]; len(n.users) <= fewUsers && a.unit() < dissolveOdds {
+		for len(n.users) > 1 {
+			a.expand(n.users[0].node, term{id, n.users[0].scale})
+		}
+		a.prune()
 	}
+}
+
+// split writes t as 2t - t, if the focus has nothing at the shift of 2t.
+func (a *annealer) split(t term) bool {
+	if t.scale >= markedScales-2 || a.marks[t.node]>>(t.scale&^1+2)&3 != 0 {
+		return false
+	}
+	a.unlink(a.focus, t)
+	for _, half := range [...]term{{t.node, t.scale + 2}, {t.node, t.scale ^ 1}} {
+		a.link(a.focus, half)
+		a.exposed = append(a.exposed, exposure{a.focus, half})
+	}
+	return true
 }
 
 // flip trades 4x - x for 2x + x or back, if t is one of such a pair.
-func (a *annealer) flip(sum int32, t term) {
-	if !a.marked(t) {
-		return
-	}
+func (a *annealer) flip(t term) {
 	for _, low := range [...]scale{t.scale, t.scale - 2, t.scale ^ 1 - 4} {
-		for _, high := range [...][2]scale{{low + 2, low + 4}, {low ^ 1 + 4, low ^ 1 + 2}} {
-			if a.marked(term{t.node, low}) && a.marked(term{t.node, high[0]}) {
-				a.unlink(sum, term{t.node, low})
-				a.unlink(sum, term{t.node, high[0]})
-				a.insert(sum, term{t.node, high[1]})
-				a.insert(sum, term{t.node, low ^ 1})
+		for _, high := range [...]struct{ from, to scale }{{low + 2, low + 4}, {low ^ 1 + 4, low ^ 1 + 2}} {
+			if a.marked(term{t.node, low}) && a.marked(term{t.node, high.from}) {
+				a.unlink(a.focus, term{t.node, low})
+				a.unlink(a.focus, term{t.node, high.from})
+				a.insert(a.focus, term{t.node, high.to})
+				a.insert(a.focus, term{t.node, low ^ 1})
 				return
 			}
 		}
@@ -126,14 +147,11 @@ func (a *annealer) flip(sum int32, t term) {
 }
 
 // rematch tries to share each exposed term, in random order.
-func (a *annealer) rematch(sum int32) {
+func (a *annealer) rematch() {
 	for tries := 0; tries < mostMatches && len(a.exposed) > 0; tries++ {
 		i, last := a.below(len(a.exposed)), len(a.exposed)-1
 		x := a.exposed[i]
 		a.exposed[i], a.exposed = a.exposed[last], a.exposed[:last]
-		if x.sum != sum && pOther == 0 {
-			continue
-		}
 		if a.setFocus(x.sum); a.marked(x.term) {
 			if m, ok := a.bestMatch(x.term); ok {
 				a.apply(m)

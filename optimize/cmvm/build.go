@@ -6,10 +6,11 @@ import "slices"
 type builder struct {
 	tree
 	solution Solution
-	terms    []Term  // backs the adders of the solution
-	built    []value // by node
-	swaps    int     // tried for each term
-	cost     float64
+	terms    []Term   // backs the adders of the solution
+	built    []value  // by node
+	swaps    int      // tried for each term
+	signals  []signal // by node of the solution
+	level    int32    // that the outputs aim for
 }
 
 // value is a node as the solution has it.
@@ -20,19 +21,24 @@ type value struct {
 }
 
 // build returns the network as a solution, with an estimate of its LUTs.
-func (net *network) build(swaps int) (*Solution, float64) {
+func (net *network) build(p *Problem, swaps int) (*Solution, float64) {
 	b := builder{tree: tree{network: net}, built: make([]value, len(net.nodes)), swaps: swaps}
-	for id := range net.inputs {
-		depth := net.nodes[id].depth
-		b.built[id] = value{term{id, 0}, depth, float32(float64(depth) * net.adders.Two.Delay / 2)}
-	}
 	order := net.sums()
-	net.passWishesDown(order)
+	net.passDemandDown(order)
 	terms := 0
 	for _, id := range order {
 		terms += len(net.nodes[id].terms) - 1
 	}
 	b.terms, b.solution.Adders = make([]Term, 0, terms+terms/(net.arity-1)+len(order)), make([][]Term, 0, terms/(net.arity-1)+len(order))
+	b.signals = make([]signal, net.inputs, int(net.inputs)+cap(b.solution.Adders))
+	for id := range net.inputs {
+		n := &net.nodes[id]
+		b.built[id] = value{term{id, 0}, n.depth, float32(float64(n.depth) * net.adders.Two.Delay / 2)}
+		b.signals[id] = signal{n.span, allBits}
+	}
+	for _, t := range net.outputs {
+		b.level = max(b.level, net.nodes[t.node].depth)
+	}
 	for _, id := range order {
 		b.built[id] = b.buildSum(&net.nodes[id])
 	}
@@ -41,7 +47,7 @@ func (net *network) build(swaps int) (*Solution, float64) {
 		b.solution.Outputs[o] = b.built[t.node].times(t.scale).export()
 	}
 	solution := b.solution
-	return &solution, b.cost
+	return &solution, orient(p, &solution, b.signals)
 }
 
 func (t term) export() Term { return Term{t.node, t.scale.shift(), t.scale.neg()} }
@@ -63,9 +69,8 @@ func (net *network) sums() (order []int32) {
 	return order
 }
 
-// passWishesDown gives each sum the demand of its users. A sum that an output
-// merely repeats takes over the wish for a sign.
-func (net *network) passWishesDown(order []int32) {
+// passDemandDown gives each sum the demand of its users.
+func (net *network) passDemandDown(order []int32) {
 	for _, id := range order {
 		if n := &net.nodes[id]; !n.output {
 			n.demand = 0
@@ -76,9 +81,6 @@ func (net *network) passWishesDown(order []int32) {
 		for _, t := range n.terms {
 			arg := &net.nodes[t.node]
 			arg.demand = max(arg.demand, n.demand-t.scale.shift())
-			if len(n.terms) == 1 && n.keepSign && !arg.keepSign {
-				arg.keepSign, arg.wantNeg = true, n.wantNeg != t.scale.neg()
-			}
 		}
 	}
 }
@@ -89,21 +91,18 @@ func (b *builder) buildSum(n *node) value {
 		v.term = v.times(n.terms[0].scale)
 		return v
 	}
-	sign := scaleOf(0, n.wantNeg)
-	b.goal = goal{n.span.times(sign.float()), n.demand, n.depth, n.keepSign}
+	b.goal = goal{n.span, n.demand, n.depth, n.keepSign}
 	if n.output && len(n.users) == 0 {
-		b.goal.level = b.limit
+		b.goal.level = b.level
 	}
 	b.parts, b.leaves = slices.Grow(b.parts[:0], len(n.terms)+len(n.terms)/(b.arity-1)), int32(len(n.terms))
 	for _, t := range n.terms {
-		b.addLeaf(t.times(sign))
+		b.addLeaf(t)
 	}
-	if cost := b.plant(false); b.packable() && b.plant(true) >= cost {
-		b.plant(false)
-	}
-	b.improve(b.swaps * len(n.terms))
+	b.plant()
+	b.improve(min(b.swaps, b.swaps*(len(n.terms)-2)/16+1) * len(n.terms))
 	root := &b.parts[b.root]
-	return value{b.emit(b.root).times(sign), root.level, root.delay}
+	return value{b.emit(b.root), root.level, root.delay}
 }
 
 func (b *builder) addLeaf(t term) {
@@ -135,6 +134,6 @@ func (b *builder) emit(id int32) term {
 	slices.SortStableFunc(terms, func(s, t Term) int { return int(s.Shift - t.Shift) })
 	b.terms = append(b.terms, terms...)
 	b.solution.Adders = append(b.solution.Adders, slices.Clip(b.terms[len(b.terms)-len(terms):]))
-	b.cost += float64(p.cost)
+	b.signals = append(b.signals, signal{p.span.times(1 / by.float()), b.goal.demand - p.shift})
 	return term{b.inputs + int32(len(b.solution.Adders)) - 1, by}
 }

@@ -17,6 +17,13 @@ func (net *network) neededBits(t term, demand int32) float32 {
 	return net.nodes[t.node].needed(t.scale, demand)
 }
 
+func (net *network) allNeededBits(terms []term, demand int32) (bits float32) {
+	for _, t := range terms {
+		bits += net.neededBits(t, demand)
+	}
+	return bits
+}
+
 // sumCost returns the LUTs for n as it stands.
 func (net *network) sumCost(n *node) float32 {
 	if len(n.terms) <= net.arity {
@@ -30,21 +37,18 @@ func (net *network) termsCost(n *node, terms []term) float32 {
 	if len(terms) <= net.arity {
 		return net.adderCost(n, terms)
 	}
-	var bits float32
-	for _, t := range terms {
-		bits += net.neededBits(t, n.demand)
-	}
-	return net.treeCost(n, len(terms), bits)
+	return net.treeCost(n, len(terms), net.allNeededBits(terms, n.demand))
 }
+
+// longSum is the most terms in a sum whose price is never blurred.
+const longSum = 7
 
 // treeCost estimates a sum that takes several adders.
 func (net *network) treeCost(n *node, terms int, termBits float32) float32 {
 	fit := &net.adders.Tree
-	cost := fit.Base + float64(fit.PerTerm*float64(terms)) +
-		float64(fit.PerBit*(float64(termBits)-float64(perf.FitWidth*terms))) +
-		float64(fit.PerResultBit*float64(min(n.width, n.demand)-perf.FitWidth))
-	if terms%2 == 0 {
-		cost += fit.Even
+	cost := fit.LUT(terms, float64(termBits), int(min(n.width, n.demand)))
+	if net.blurred && terms > longSum {
+		cost += float64(fit.Even * (float64(terms%2) - 0.5))
 	}
 	return float32(cost)
 }

@@ -1,6 +1,9 @@
 package cmvm
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Depth is counted in ticks, and an adder takes one for each of its terms,
 // which is close to how real delays compare. A value of depth d puts a load of
@@ -26,13 +29,26 @@ func depthAt(load int64) int32 {
 	return depth
 }
 
-var kRoom, kRoomPer = float64(1), float64(0.25)
+// roomTicks returns how much deeper than it need be a sum of many terms may
+// become through sharing. Each tick gains less than the last.
+func roomTicks(terms int) int32 { return max(depthAt(int64(terms)*loadAt(0))-5, 0) / 3 }
 
-// depthLimit returns the depth allowed to a problem whose slowest output has the
-// given load when nothing is shared. Sharing needs some room, and more of it
-// in a longer sum.
-func depthLimit(load int64, terms int) int32 {
-	return depthAt(load) + treeTicks + int32(kRoom+kRoomPer*float64(depthAt(int64(terms)*loadAt(0))))
+// A form that works in two stages may go past the limit by a tick for each
+// share of the digits that it saves. Each such tick then counts as a little area.
+const (
+	digitsPerTick   = 0.05
+	mostEarnedTicks = 6
+	areaPerTick     = 0.02
+)
+
+// earnedTicks returns how far past the limit a form of that many digits may go.
+func (m *matrix) earnedTicks(digits int) int32 {
+	return min(int32((1-float64(digits)/float64(m.digits))/digitsPerTick), mostEarnedTicks)
+}
+
+// delayed returns what a cost counts as in a design of the given depth.
+func (m *matrix) delayed(cost float64, depth int32) float64 {
+	return cost * (1 + float64(areaPerTick*float64(max(depth-m.limit, 0))))
 }
 
 func (net *network) loadOf(terms []term) (load int64) {
@@ -43,15 +59,29 @@ func (net *network) loadOf(terms []term) (load int64) {
 }
 
 // depthOf returns the depth of a sum of terms whose load is known.
-func (net *network) depthOf(terms []term, load int64) (depth int32) {
-	if len(terms) > net.arity {
+func (net *network) depthOf(terms []term, load int64) int32 {
+	var deepest int32
+	for _, t := range terms[:min(len(terms), net.arity)] {
+		deepest = max(deepest, net.nodes[t.node].depth)
+	}
+	return depthFrom(len(terms), net.arity, deepest, load)
+}
+
+// sumDepth is depthOf for terms of the given depths.
+func sumDepth(depths []int32, arity int) int32 {
+	var load int64
+	for _, depth := range depths {
+		load += loadAt(depth)
+	}
+	return depthFrom(len(depths), arity, slices.Max(depths), load)
+}
+
+func depthFrom(terms, arity int, deepest int32, load int64) int32 {
+	switch {
+	case terms > arity:
 		return depthAt(load) + treeTicks
+	case terms > 1:
+		return deepest + int32(terms)
 	}
-	for _, t := range terms {
-		depth = max(depth, net.nodes[t.node].depth)
-	}
-	if len(terms) > 1 {
-		depth += int32(len(terms))
-	}
-	return depth
+	return deepest
 }

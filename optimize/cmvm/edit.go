@@ -11,12 +11,15 @@ type editor struct {
 	free    []int32
 
 	// The terms of one sum, the focus, are also held as a set of scales for
-	// each node. Terms with a scale of 64 or more are left out.
+	// each node. Terms from markedScales up are left out.
 	focus int32
 	marks []uint64
 
 	exposed []exposure
+	steps   int // of work so far; a step is about one term looked at
 }
+
+const markedScales = 64
 
 // exposure is a term that is new to a sum, and so may now match others.
 type exposure struct {
@@ -39,9 +42,11 @@ const (
 )
 
 // newEditor fills in users, loads and costs, and inlines nodes with one user.
+// Edits may not make the network deeper than it is now.
 func newEditor(net *network) *editor {
 	e := &editor{network: net, focus: -1, marks: make([]uint64, len(net.nodes))}
 	e.reserveUsers()
+	net.passDemandDown(net.sums())
 	for id := net.inputs; int(id) < len(net.nodes); id++ {
 		terms := net.nodes[id].terms
 		net.nodes[id].terms = terms[:0]
@@ -55,10 +60,13 @@ func newEditor(net *network) *editor {
 		e.prune()
 		e.journal, e.exposed = e.journal[:0], e.exposed[:0]
 	}
+	var deepest int32
 	for _, id := range net.sums() {
 		n := &net.nodes[id]
 		e.setDepth(n, net.depthOf(n.terms, n.load))
+		deepest = max(deepest, n.depth)
 	}
+	net.limit = min(net.limit, deepest)
 	e.commit()
 	return e
 }
@@ -88,7 +96,7 @@ func (e *editor) setFocus(sum int32) {
 			e.marks[t.node] = 0
 		}
 	}
-	e.focus = sum
+	e.focus, e.steps = sum, e.steps+len(e.nodes[sum].terms)
 	for _, t := range e.nodes[sum].terms {
 		e.marks[t.node] |= 1 << uint32(t.scale)
 	}
@@ -111,6 +119,7 @@ func (e *editor) detach(sum int32, t term) {
 	n, arg := &e.nodes[sum], &e.nodes[t.node]
 	n.terms, arg.users = without(n.terms, t), without(arg.users, term{sum, t.scale})
 	n.load -= loadAt(arg.depth)
+	e.steps += (len(n.terms) + len(arg.users)) / 4
 	n.termBits -= e.neededBits(t, n.demand)
 	if sum == e.focus {
 		e.marks[t.node] &^= 1 << uint32(t.scale)
@@ -164,7 +173,7 @@ func (e *editor) insert(sum int32, t term) {
 
 // neighbour finds a term of the sum with which t adds up to at most one term.
 func (e *editor) neighbour(sum int32, t term) (found scale, ok bool) {
-	if sum == e.focus && t.scale < 60 && e.marks[t.node] == 0 {
+	if sum == e.focus && t.scale < markedScales-4 && e.marks[t.node] == 0 {
 		return 0, false
 	}
 	list, want := e.nodes[sum].terms, t.node
@@ -192,7 +201,7 @@ func (e *editor) expand(sum int32, t term) {
 }
 
 // create returns a new node with the given terms and no users.
-func (e *editor) create(terms []term) int32 {
+func (e *editor) create(terms []term, demand int32) int32 {
 	if len(e.free) == 0 {
 		e.free = append(e.free, int32(len(e.nodes)))
 		e.nodes, e.marks = append(e.nodes, node{}), append(e.marks, 0)
@@ -200,6 +209,7 @@ func (e *editor) create(terms []term) int32 {
 	id := e.free[len(e.free)-1]
 	e.free = e.free[:len(e.free)-1]
 	e.describe(&e.nodes[id], terms)
+	e.nodes[id].demand = demand
 	for _, t := range terms {
 		e.link(id, t)
 	}

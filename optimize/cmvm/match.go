@@ -9,12 +9,13 @@ type match struct {
 	by  scale // its shift may be negative
 }
 
-var pJitter, pThresh = float32(float64(1)), float32(float64(0.5))
-var pNull = float64(1)
+// A match is taken if its estimate, give or take the jitter, is below the bar.
+// Both are in units of the temperature.
+const matchBar, matchJitter = 1.5, 0.4
 
 // bestMatch looks for the best way to share t, a term of the focus.
 func (a *annealer) bestMatch(t term) (best match, ok bool) {
-	bar, marks := a.temperature*pThresh, a.marks
+	bar, marks := a.temperature*matchBar, a.marks
 	for _, use := range a.nodes[t.node].users {
 		m, terms := match{use.node, t.scale.over(use.scale)}, a.nodes[use.node].terms
 		if m == (match{a.focus, 0}) {
@@ -29,8 +30,8 @@ func (a *annealer) bestMatch(t term) (best match, ok bool) {
 		if common < 2 || slices.Contains(a.opened, m.sum) || !a.collect(m) {
 			continue
 		}
-		a.steps += 3*editSteps + len(terms)
-		jitter := float32(a.temperature * pJitter * float32(2*a.unit()-1))
+		a.steps += 3*changeSteps + len(terms)
+		jitter := float32(a.temperature * matchJitter * (float32(2*a.unit()) - 1))
 		if delta := a.estimate(m) + jitter; delta < bar {
 			best, bar, ok = m, delta, true
 		}
@@ -87,9 +88,14 @@ func (a *annealer) estimate(m match) float32 {
 	by := normalize(a.flat)
 	shared := &a.trial
 	shared.span = a.roughSpan(a.flat)
-	shared.width, shared.bits, shared.demand = shared.span.width(), shared.span.bits(), a.demand
+	shared.width, shared.bits, shared.demand = shared.span.width(), shared.span.bits(), a.sharedDemand(m, by)
 	return delta + a.termsCost(shared, a.flat) +
 		a.replacement(other, 0, shared, by) + a.replacement(focus, m.by, shared, by.times(m.by))
+}
+
+// sharedDemand returns the demand on a new node that m.sum holds at a scale.
+func (a *annealer) sharedDemand(m match, by scale) int32 {
+	return max(a.nodes[m.sum].demand, a.nodes[a.focus].demand-m.by.shift()) - by.shift()
 }
 
 // replacement returns the change in the cost of a sum that has the common
@@ -126,7 +132,7 @@ func (a *annealer) apply(m match) {
 	default:
 		a.flat = append(a.flat[:0], a.common...)
 		by := normalize(a.flat)
-		shared := term{a.create(a.flat), by}
+		shared := term{a.create(a.flat, a.sharedDemand(m, by)), by}
 		a.remove(m.sum, 0)
 		a.remove(a.focus, m.by)
 		a.insert(m.sum, shared)

@@ -27,10 +27,7 @@ type row struct {
 }
 
 func newMatrix(p *Problem) *matrix {
-	m := &matrix{Problem: p, outputs: make([]term, len(p.Outputs))}
-	if m.arity = 2; p.Adders.Ternary {
-		m.arity = 3
-	}
+	m := &matrix{Problem: p, arity: p.Adders.Arity(), outputs: make([]term, len(p.Outputs))}
 	known := map[uint64][]int32{}
 	for o, out := range p.Outputs {
 		entries, by := reduce(canonical(out.Entries))
@@ -59,11 +56,12 @@ func (m *matrix) setDepths() {
 		m.depths[i] = int32(max(in.Arrival-first, 0) * m.arity)
 	}
 	for _, r := range m.rows {
-		var load int64
+		terms, deepest, load := 0, int32(0), int64(0)
 		for _, e := range r.entries {
-			load += int64(scm.CountDigits(e.Weight)) * loadAt(m.depths[e.Input])
+			digits, depth := scm.CountDigits(e.Weight), m.depths[e.Input]
+			terms, deepest, load = terms+digits, max(deepest, depth), load+int64(digits)*loadAt(depth)
 		}
-		m.limit = max(m.limit, depthLimit(load, countDigits(r.entries)))
+		m.limit = max(m.limit, depthFrom(terms, m.arity, deepest, load)+roomTicks(terms))
 	}
 }
 
@@ -143,61 +141,4 @@ func spell(entries []Entry) []term {
 		}
 	}
 	return terms
-}
-
-// form is one way to write the rows of a matrix. Its entries may refer to
-// helper sums, which are numbered after the inputs.
-type form struct {
-	helpers [][]term
-	rows    [][]term
-}
-
-func (m *matrix) directForm() form {
-	f := form{rows: make([][]term, len(m.rows))}
-	for r := range m.rows {
-		f.rows[r] = spell(m.rows[r].entries)
-	}
-	return f
-}
-
-// newNetwork returns a network of just the inputs.
-func (m *matrix) newNetwork(sums int) *network {
-	net := &network{adders: &m.Adders, arity: m.arity, inputs: int32(len(m.Inputs)), limit: m.limit}
-	net.nodes = make([]node, len(m.Inputs), len(m.Inputs)+sums)
-	for i, in := range m.Inputs {
-		n := &net.nodes[i]
-		n.setSpan(spanOf(in.Range))
-		n.depth, n.support = m.depths[i], 1<<(i%64)
-	}
-	for _, r := range m.rows {
-		net.demand = max(net.demand, r.demand)
-	}
-	return net
-}
-
-// network returns f as a network, or nil if it is too deep.
-func (m *matrix) network(f form) *network {
-	net := m.newNetwork(len(f.helpers) + len(f.rows))
-	for _, terms := range f.helpers {
-		net.add(terms)
-	}
-	first := int32(len(net.nodes))
-	for r, terms := range f.rows {
-		n := node{terms: terms, output: true, keepSign: m.rows[r].keepSign, demand: m.rows[r].demand}
-		if n.depth = net.depthOf(terms, net.loadOf(terms)); n.depth > net.limit {
-			return nil
-		}
-		var s span
-		for _, e := range m.rows[r].entries {
-			s = s.plus(net.nodes[e.Input].span.times(toFloat(e.Weight)).clamped())
-			n.support |= net.nodes[e.Input].support
-		}
-		n.setSpan(s)
-		net.nodes = append(net.nodes, n)
-	}
-	net.outputs = make([]term, len(m.outputs))
-	for o, t := range m.outputs {
-		net.outputs[o] = term{first + t.node, t.scale}
-	}
-	return net
 }

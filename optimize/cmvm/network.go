@@ -3,6 +3,7 @@ package cmvm
 import (
 	"math"
 
+	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/perf"
 )
 
@@ -21,6 +22,13 @@ func (s scale) neg() bool    { return s&1 != 0 }
 
 func (s scale) times(t scale) scale { return (s + t&^1) ^ t&1 }
 func (s scale) over(t scale) scale  { return (s - t&^1) ^ t&1 }
+
+func (s scale) num() num.Int {
+	if s.neg() {
+		return num.Pow2(int(s.shift())).Neg()
+	}
+	return num.Pow2(int(s.shift()))
+}
 
 func (s scale) float() float64 {
 	return math.Float64frombits(uint64(s)<<63 | uint64(min(s.shift(), scaleBits)+1023)<<52)
@@ -54,7 +62,6 @@ type node struct {
 	cost     float32
 	output   bool
 	keepSign bool // the wrong sign would cost a negation
-	wantNeg  bool // the right sign is the negative
 	touched  bool // by the current edit
 }
 
@@ -72,6 +79,10 @@ type network struct {
 	demand  int32 // the most that any output has
 	nodes   []node
 	outputs []term
+
+	// While blurred, long sums are priced as if half had an even length. The real
+	// step between odd and even is a barrier to annealing, and is easily made up later.
+	blurred bool
 
 	weights []float64 // scratch for exactSpan, by input
 	reached []int32
@@ -142,12 +153,17 @@ func (net *network) gather(terms []term, by scale, most int) bool {
 
 // normalize divides the terms by the scale of the lowest, which it returns.
 func normalize(terms []term) scale {
-	lowest := terms[0].scale
-	for _, t := range terms[1:] {
-		lowest = min(lowest, t.scale)
-	}
+	by := lowest(terms)
 	for i := range terms {
-		terms[i] = terms[i].over(lowest)
+		terms[i] = terms[i].over(by)
 	}
-	return lowest
+	return by
+}
+
+func lowest(terms []term) scale {
+	by := terms[0].scale
+	for _, t := range terms[1:] {
+		by = min(by, t.scale)
+	}
+	return by
 }

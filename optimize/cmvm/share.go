@@ -43,7 +43,8 @@ type place struct {
 	scale scale
 }
 
-// run shares within the longest tile at the start of pieces, and returns its length.
+// run shares within the longest tile at the start of pieces, and returns its
+// length. It leaves those pieces in the numbering of s.global.
 func (s *sharer) run(pieces []piece) int {
 	s.load(pieces)
 	for node := range int32(len(s.global)) {
@@ -58,7 +59,6 @@ func (s *sharer) run(pieces []piece) int {
 		s.queue[s.best] = bucket[:len(bucket)-1]
 		s.try(bucket[len(bucket)-1])
 	}
-	s.store()
 	return len(s.pieces)
 }
 
@@ -67,6 +67,9 @@ func (s *sharer) load(pieces []piece) {
 	size := 0
 	for terms := 0; size < min(len(pieces), tilePieces) && terms < tileTerms && len(s.global) < tileNodes; size++ {
 		p := &pieces[size]
+		if terms > tileNodes/4 && p.group != pieces[size-1].group {
+			break
+		}
 		for i, t := range p.terms {
 			if s.local[t.node] == 0 {
 				s.global = append(s.global, t.node)
@@ -95,16 +98,6 @@ func (s *sharer) grow(nodes int) {
 	s.counts = append(s.counts, make([]uint16, nodes*4*int(s.shifts))...)
 }
 
-// store puts the pieces back in their sums.
-func (s *sharer) store() {
-	for _, p := range s.pieces {
-		sum := &s.net.nodes[p.sum]
-		for _, t := range p.terms {
-			sum.terms = append(sum.terms, term{s.global[t.node], t.scale.times(p.base)})
-		}
-	}
-}
-
 func (s *sharer) index(t term) int { return (int(t.node)*2*int(s.shifts) + int(t.scale)) * s.words }
 
 func (s *sharer) toggle(piece int32, t term) { s.occurs[s.index(t)+int(piece>>6)] ^= 1 << (piece & 63) }
@@ -131,11 +124,19 @@ func (s *sharer) queuePairs(node int32) {
 			}
 		}
 	}
+	repeated := counted[:0]
 	for _, key := range counted {
-		if count := int(counts[key]); count > 1 {
-			p := pair{node, term{key / stride, scale(key%stride) - middle}}
-			s.push(p, s.priority(p, count))
+		if counts[key] > 1 {
+			repeated = append(repeated, key)
+		} else {
+			counts[key] = 0
 		}
+	}
+	// Ties go to the nearest partner, which is what finds the butterflies of a transform.
+	slices.Sort(repeated)
+	for _, key := range repeated {
+		p := pair{node, term{key / stride, scale(key%stride) - middle}}
+		s.push(p, s.priority(p, int(counts[key])))
 		counts[key] = 0
 	}
 	s.counted = counted
@@ -179,7 +180,7 @@ func (s *sharer) priority(p pair, count int) int {
 		{Shift: int(high.scale.shift()), Width: int(b.width), Signed: b.lo < 0, Neg: high.scale.neg()},
 	}, int(min(sum.width(), s.net.demand)))
 	saved := adders.Share.PerUse + float64(adders.Share.PerBit*float64(a.bits+b.bits-sum.bits()-perf.FitWidth))
-	const stepsPerLUT, highest = 2, 1 << 16
+	const stepsPerLUT, highest = 8, 1 << 16
 	return int(min(stepsPerLUT*(float64(float64(count)*saved)-cost), highest))
 }
 

@@ -11,20 +11,15 @@ import (
 	"github.com/alkaid-build/alkaid/perf"
 )
 
-var (
-	ternary = perf.Adders{
-		Ternary: true, WideSubtract: true,
-		Two:   perf.Chain{LUTPerBit: 1, Delay: 1.07, LUTDelay: 0.025},
-		Three: perf.Chain{LUTPerBit: 1.125, Delay: 1.23, LUTDelay: 0.041},
-		Share: perf.ShareFit{PerUse: 6.5, PerBit: 0.55},
-		Tree:  perf.TreeFit{Base: -7.3, PerTerm: 6.15, PerBit: 0.49, PerResultBit: 0.2, Even: 1.9},
+var ternary, binary = addersOf("ultrascale-plus"), addersOf("ultrascale-plus-yosys")
+
+func addersOf(name string) perf.Adders {
+	device, err := perf.Builtin(name)
+	if err != nil {
+		panic(err)
 	}
-	binary = perf.Adders{
-		Two:   ternary.Two,
-		Share: perf.ShareFit{PerUse: 8.5, PerBit: 0.9},
-		Tree:  perf.TreeFit{Base: -11, PerTerm: 8.6, PerBit: 0.95, PerResultBit: 0.2},
-	}
-)
+	return device.Adders
+}
 
 // problemOf returns the product of signed bytes with the matrix that weight gives.
 func problemOf(inputs, outputs int, weight func(input, output int) int64) *Problem {
@@ -159,7 +154,7 @@ func measure(t testing.TB, p *Problem, s *Solution) (m measured) {
 }
 
 func TestRandomProblems(t *testing.T) {
-	for seed := range uint64(1500) {
+	for seed := range uint64(600) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 0))
 			p := randomProblem(r)

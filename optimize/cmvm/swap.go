@@ -2,12 +2,17 @@ package cmvm
 
 import "slices"
 
-var (
-	swapHot    = float32(float64(0.3))
-	swapReach  = int(float64(4))
-	lutPerNS   = float32(float64(0.3))
-	lutPerTick = float32(float64(3))
-	swapBail   = float32(float64(1))
+const (
+	swapHeat  = 0.2 // the first temperature, in LUTs
+	swapReach = 3   // how far apart in order the two adders may be
+	swapHope  = 2   // the most LUTs that the adders above them are likely to save
+
+	lutPerNS       = 0.5
+	lutPerLateTick = 3
+
+	// mostSwapped is the most adders in a tree that is improved. Among more, those
+	// of one size are so many that joining them in order leaves little to gain.
+	mostSwapped = 1 << 12
 )
 
 type savedPart struct {
@@ -20,27 +25,16 @@ type savedPart struct {
 // likely to gain from a swap.
 func (t *tree) improve(swaps int) {
 	adders := len(t.parts) - int(t.leaves)
-	if adders < 2 {
+	if adders < 2 || adders > mostSwapped {
 		return
 	}
 	for i := range swaps {
 		first := t.below(adders - 1)
 		second := first + 1 + t.below(min(swapReach, adders-1-first))
 		a, b := t.leaves+int32(first), t.leaves+int32(second)
-		tolerance := t.tolerance(cooled(swapHot, 0, i, swaps))
+		tolerance := t.tolerance(cooled(swapHeat, 0, i, swaps))
 		t.saved = t.saved[:0]
-		if t.goal.keepSign && t.parts[a].parent == t.root && t.below(4) == 0 {
-			t.tryContrary(a, tolerance)
-		} else {
-			t.trySwap(a, t.below(t.arity), b, t.below(t.arity), tolerance)
-		}
-	}
-}
-
-func (t *tree) tryContrary(id int32, tolerance float32) {
-	t.parts[id].contrary = !t.parts[id].contrary
-	if !t.accept(id, id, tolerance) {
-		t.parts[id].contrary = !t.parts[id].contrary
+		t.trySwap(a, t.below(t.arity), b, t.below(t.arity), tolerance)
 	}
 }
 
@@ -84,37 +78,41 @@ func (t *tree) place(kid, parent int32, i int) {
 }
 
 // accept prices two changed adders and those above them. It restores the
-// prices if the tree has become too deep or too dear.
+// prices if the tree has become too dear.
 func (t *tree) accept(a, b int32, tolerance float32) bool {
 	if t.holds(a, b) {
 		a, b = b, a
 	}
 	lateness := t.lateness()
 	delta := t.reprice(a)
-	if t.holds(b, a) {
-		b = none
-	} else if delta += t.reprice(b); delta > tolerance+swapBail {
-		return t.restore()
-	}
-	// Climb from a to where the paths meet, then from b to the root.
-	for a = t.parts[a].parent; a != none && (b == none || !t.holds(a, b)); a = t.parts[a].parent {
-		delta += t.reprice(a)
-	}
-	if b != none {
-		for b = t.parts[b].parent; b != none; b = t.parts[b].parent {
-			delta += t.reprice(b)
+	if !t.holds(b, a) {
+		if delta += t.reprice(b); delta > tolerance+swapHope {
+			return t.restore()
 		}
 	}
-	if delta+t.lateness()-lateness > tolerance {
-		return t.restore()
+	// Climb from both to where the paths meet, then on while anything changes.
+	meet := t.parts[a].parent
+	for ; !t.holds(meet, b); meet = t.parts[meet].parent {
+		delta += t.reprice(meet)
 	}
-	return true
+	for b != meet && t.parts[b].parent != meet {
+		b = t.parts[b].parent
+		delta += t.reprice(b)
+	}
+	for id := meet; id != none; id = t.parts[id].parent {
+		delta += t.reprice(id)
+		was, now := &t.saved[len(t.saved)-1], &t.parts[id]
+		if was.delay == now.delay && was.level == now.level && was.neg == now.neg {
+			break
+		}
+	}
+	return delta+t.lateness()-lateness <= tolerance || t.restore()
 }
 
 // lateness prices the delay of the tree in LUTs.
 func (t *tree) lateness() float32 {
 	root := &t.parts[t.root]
-	return float32(lutPerNS*root.delay) + float32(lutPerTick*float32(max(root.level-t.goal.level, 0)))
+	return float32(lutPerNS*root.delay) + float32(lutPerLateTick*float32(max(root.level-t.goal.level, 0)))
 }
 
 func (t *tree) reprice(id int32) (increase float32) {

@@ -11,8 +11,8 @@ import (
 const (
 	pieceShifts = 32
 	tilePieces  = 1024
-	tileTerms   = 1 << 17
-	tileNodes   = 1 << 12
+	tileTerms   = 1 << 18
+	tileNodes   = 1 << 14
 )
 
 // piece is the part of a sum that lies in one group of nodes and one band of shifts.
@@ -24,87 +24,136 @@ type piece struct {
 	terms []term
 }
 
-// share replaces pairs of terms that occur repeatedly by new nodes. It looks
-// at no more than about the given number of pairs.
+const mostPasses = 2
+
+// share replaces pairs of terms that occur repeatedly by new nodes. A pass looks
+// at no more than about the given number of pairs. If that means cutting the
+// sums, they come out much shorter, and another pass can cut them less.
 func (net *network) share(pairs int) {
-	pieces := net.cut(pairs)
-	if len(pieces) == 0 {
-		return
+	end := int32(len(net.nodes))
+	for range mostPasses {
+		groupSize := net.groupSize(end, pairs)
+		whole := int(groupSize) == len(net.nodes)
+		net.sharePass(end, groupSize)
+		if whole {
+			break
+		}
+	}
+	net.inlineSingles(end)
+}
+
+// sharePass works on the sums before end.
+func (net *network) sharePass(end, groupSize int32) {
+	// The sums keep their old terms meanwhile, since spans are worked out from them.
+	uses, sums := net.countUses(), make([][]term, end-net.inputs)
+	var pieces []piece
+	for i := range sums {
+		id := net.inputs + int32(i)
+		loose := make([]term, 0, len(net.nodes[id].terms))
+		for _, t := range net.nodes[id].terms {
+			if uses[t.node] > 1 {
+				loose = append(loose, t)
+			} else {
+				sums[i] = append(sums[i], t)
+			}
+		}
+		pieces = cut(pieces, id, loose, groupSize, net.room(id))
 	}
 	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(a.group, b.group) })
 	s := sharer{net: net, local: make([]int32, len(net.nodes))}
 	for len(pieces) > 0 {
-		pieces = pieces[s.run(pieces):]
+		size := s.run(pieces)
+		for _, p := range pieces[:size] {
+			for _, t := range p.terms {
+				sums[p.sum-net.inputs] = append(sums[p.sum-net.inputs], term{s.global[t.node], t.scale.times(p.base)})
+			}
+		}
+		pieces = pieces[size:]
+	}
+	for i, terms := range sums {
+		net.nodes[int(net.inputs)+i].terms = terms
 	}
 }
 
-// cut moves the terms that might be shared out of their sums and into pieces.
-func (net *network) cut(pairs int) (pieces []piece) {
+func (net *network) countUses() []int32 {
 	uses := make([]int32, len(net.nodes))
 	for i := range net.nodes {
 		for _, t := range net.nodes[i].terms {
 			uses[t.node]++
 		}
 	}
-	groupSize := net.groupSize(pairs)
-	place := func(t term) (group int32, base scale) {
-		return t.node / groupSize, scaleOf(t.scale.shift()/pieceShifts*pieceShifts, false)
+	return uses
+}
+
+// room returns how far the load of a sum may rise.
+func (net *network) room(id int32) int64 {
+	n := &net.nodes[id]
+	depth := n.depth
+	if n.output {
+		depth = net.limit
 	}
-	for id := net.inputs; int(id) < len(net.nodes); id++ {
-		n := &net.nodes[id]
-		depth := n.depth
-		if n.output {
-			depth = net.limit
+	return max(loadAt(max(depth-treeTicks, 0))-net.loadOf(n.terms), 0)
+}
+
+// cut appends the pieces that terms of a sum fall into, and divides the room
+// among them by length.
+func cut(pieces []piece, sum int32, terms []term, groupSize int32, room int64) []piece {
+	place := func(t term) int64 { return int64(t.node/groupSize)<<32 | int64(t.scale.shift()/pieceShifts) }
+	slices.SortStableFunc(terms, func(s, t term) int { return cmp.Compare(place(s), place(t)) })
+	for len(terms) > 0 {
+		first, left, size := terms[0], int64(len(terms)), int64(1)
+		for size < left && place(terms[size]) == place(first) {
+			size++
 		}
-		room := max(loadAt(depth-treeTicks)-net.loadOf(n.terms), 0)
-		var loose []term
-		n.terms = slices.DeleteFunc(n.terms, func(t term) bool {
-			if uses[t.node] > 1 {
-				loose = append(loose, t)
-			}
-			return uses[t.node] > 1
-		})
-		slices.SortStableFunc(loose, func(s, t term) int {
-			sGroup, sBase := place(s)
-			tGroup, tBase := place(t)
-			return cmp.Or(cmp.Compare(sGroup, tGroup), cmp.Compare(sBase, tBase))
-		})
-		for len(loose) > 0 {
-			p, size := piece{sum: id}, 0
-			for p.group, p.base = place(loose[0]); size < len(loose); size++ {
-				if group, base := place(loose[size]); group != p.group || base != p.base {
-					break
-				}
-			}
-			p.room = room / int64(len(loose)) * int64(size)
-			p.room += room % int64(len(loose)) * int64(size) / int64(len(loose))
-			p.terms, loose, room = loose[:size], loose[size:], room-p.room
-			pieces = append(pieces, p)
+		p := piece{
+			sum: sum, group: first.node / groupSize, base: scaleOf(first.scale.shift()/pieceShifts*pieceShifts, false),
+			room: room/left*size + room%left*size/left, terms: terms[:size],
 		}
+		pieces, terms, room = append(pieces, p), terms[size:], room-p.room
 	}
 	return pieces
 }
 
 // groupSize returns how many consecutive nodes can go in a group without the
-// pieces holding too many pairs.
-func (net *network) groupSize(pairs int) int32 {
-	size := int32(len(net.nodes))
-	for groups := int32(2); size > 1 && net.countPairs(size) > pairs; groups += (groups + 1) / 2 {
+// pieces of the sums before end holding too many pairs.
+func (net *network) groupSize(end int32, pairs int) int32 {
+	sums, size := net.nodes[net.inputs:end], int32(len(net.nodes))
+	for groups := int32(2); size > 1 && countPairs(sums, size, len(net.nodes)) > pairs; groups += (groups + 1) / 2 {
 		size = (int32(len(net.nodes)) + groups - 1) / groups
 	}
 	return size
 }
 
-// countPairs relies on a fresh sum having its terms in order of node.
-func (net *network) countPairs(groupSize int32) (pairs int) {
-	for i := net.inputs; int(i) < len(net.nodes); i++ {
-		terms, first := net.nodes[i].terms, 0
-		for j, t := range terms {
-			if t.node/groupSize != terms[first].node/groupSize {
-				first = j
-			}
-			pairs += j - first
+func countPairs(sums []node, groupSize int32, nodes int) (pairs int) {
+	counts := make([]int, nodes/int(groupSize)+1)
+	for i := range sums {
+		for _, t := range sums[i].terms {
+			pairs += counts[t.node/groupSize]
+			counts[t.node/groupSize]++
+		}
+		for _, t := range sums[i].terms {
+			counts[t.node/groupSize] = 0
 		}
 	}
 	return pairs
+}
+
+// inlineSingles merges each node from first on that has one user into that
+// user, which is how sums of three and more terms come to be shared.
+func (net *network) inlineSingles(first int32) {
+	uses := net.countUses()
+	for id := int32(len(net.nodes)) - 1; id >= first; id-- {
+		n := &net.nodes[id]
+		for i := 0; uses[id] > 1 && i < len(n.terms); {
+			t := n.terms[i]
+			if t.node < first || uses[t.node] > 1 {
+				i++
+				continue
+			}
+			pair := net.nodes[t.node].terms
+			n.terms[i] = pair[0].times(t.scale)
+			n.terms = append(n.terms, pair[1].times(t.scale))
+			net.nodes[t.node].terms = nil
+		}
+	}
 }
