@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/alkaid-build/alkaid/toolchain"
@@ -53,11 +54,13 @@ func (e Engine) resolve(b *bench) (Engine, error) {
 // build a program, both taken to grow with the size of the source.
 func (b *bench) worthCompiling() bool {
 	const (
-		icarusNanosPerByte    = 100
-		verilatorNanosPerByte = 15_000
+		verilatorNanosPerByte = 20_000
 		verilatorStartNanos   = 5_000_000_000
 	)
-	size := int64(len(b.designs))
+	size, icarusNanosPerByte := int64(len(b.designs)), int64(10)
+	if b.primitives { // every glitch ripples through the cell models
+		icarusNanosPerByte = 600
+	}
 	return size*int64(b.cycles)*icarusNanosPerByte > verilatorStartNanos+size*verilatorNanosPerByte
 }
 
@@ -114,8 +117,12 @@ int main() {
 double sc_time_stamp() { return 0; }
 `
 
+// verilatorConfig stops Verilator from taking the carries of a chain for a loop,
+// which it would have to iterate.
+const verilatorConfig = "`verilator_config\n" + `split_var -module "CARRY8" -var "CO"` + "\n"
+
 func runVerilator(ctx context.Context, w workspace, verilator toolchain.Tool, sources []string) error {
-	if err := w.write("main.cpp", []byte(verilatorMain)); err != nil {
+	if err := errors.Join(w.write("main.cpp", []byte(verilatorMain)), w.write("main.vlt", []byte(verilatorConfig))); err != nil {
 		return err
 	}
 	args := append([]string{
@@ -123,7 +130,7 @@ func runVerilator(ctx context.Context, w workspace, verilator toolchain.Tool, so
 		"-Wno-fatal", "-Wno-lint", "-Wno-style", "--output-split", "0", "--output-split-cfuncs", "2000",
 		// Compiling takes far longer than running. Setting CURDIR gets the makefile
 		// to accept a folder with spaces, which is safe as all names are relative.
-		"-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 CURDIR=.", "main.cpp",
+		"-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 CURDIR=.", "main.cpp", "main.vlt",
 	}, sources...)
 	if err := w.run(ctx, verilator, args...); err != nil {
 		return err

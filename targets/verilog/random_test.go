@@ -72,7 +72,7 @@ func randomJobs(t *testing.T, styles []style, first, count uint64) []verify.Job 
 func simulate(t *testing.T, engine verify.Engine, jobs ...verify.Job) {
 	t.Helper()
 	testenv.Tool(t, map[verify.Engine]string{verify.Icarus: toolchain.Icarus, verify.Verilator: toolchain.Verilator}[engine])
-	if jobs[0].Design.Primitives {
+	if jobs[len(jobs)-1].Design.Primitives {
 		testenv.Tool(t, toolchain.Yosys)
 	}
 	traces, err := verify.Simulate(t.Context(), verify.Options{Engine: engine}, jobs...)
@@ -149,7 +149,9 @@ func TestRandomGraphsInIcarus(t *testing.T) {
 
 func TestRandomGraphsInVerilator(t *testing.T) {
 	t.Parallel()
-	simulate(t, verify.Verilator, randomJobs(t, portable, 1000, 16)...)
+	jobs := randomJobs(t, portable, 1000, 12)
+	g := graphtest.Random(1, graphtest.Options{Rules: graph.AllRules, MaxWidth: 12})
+	simulate(t, verify.Verilator, append(jobs, sampled(primitive[0].design(t, "cells", g), 100))...)
 }
 
 func TestRandomGraphsLint(t *testing.T) {

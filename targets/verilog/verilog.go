@@ -27,7 +27,10 @@ func Emit(d targets.Design) ([]targets.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	const bytesPerCell = 80
+	bytesPerCell := 120 // enough that the buffer seldom grows
+	if d.Primitives {
+		bytesPerCell = 280
+	}
 	p := &printer{design: d, net: net, names: NamesOf(d)}
 	p.separator, p.buf = p.names.separator(), make([]byte, 0, 1024+bytesPerCell*len(net.Cells))
 	p.header()
