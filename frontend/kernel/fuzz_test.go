@@ -77,7 +77,7 @@ func TestOddArguments(t *testing.T) {
 		x[:0] x[:,:0] a[a>0] x>0 a*1j 1j np.nan np.inf np.uint8 np.uint8(3) abs range(3) slice(1) ... 2**70 [(v)for(v)in(a)if(v)]`)
 	receivers := map[string][]string{
 		"builtins": {""}, "numpy": {"np."}, "ndarray": {"x.", "n.", "a[a>0].", "x[:0].", "(a*1j)."}, "list": {"[1,n].", "[]."},
-		"tuple": {"(1,n)."}, "dict": {"{1:n}."}, "set": {"{1}."}, "str": {"'a{}'."}, "Path": {"pathlib.Path('a')."}, "ufunc": {"np.add.", "np.maximum."},
+		"deque": {"collections.deque([1,n],2)."}, "tuple": {"(1,n)."}, "dict": {"{1:n}."}, "set": {"{1}."}, "str": {"'a{}'."}, "Path": {"pathlib.Path('a')."}, "ufunc": {"np.add.", "np.maximum."},
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, section := range supported() {

@@ -147,11 +147,12 @@ func TestImportsFromOtherFolders(t *testing.T) {
 	r := request("")
 	r.Dir, r.Source = "pkg", "pkg/src/k.py"
 	r.Files = memory(map[string]string{
-		"pkg/src/k.py": "import numpy as np\nfrom near import *\nfrom lib.deep import b\nfrom ..top import c\nimport lib.deep as d\n" +
-			"from alkaid.trace.ops import relu\ndef f(x): return relu(x) + a + b + c + d.b + np.loadtxt('n.txt')\n",
-		"pkg/src/near.py": "a = 1", "lib/deep.py": "b = 10", "pkg/top.py": "c = 100", "pkg/n.txt": "\ufeff1000\r\n",
+		"pkg/src/k.py": "import numpy as np, sys, logging\nlog = logging.getLogger(__name__)\nsys.path.append('../far')\nimport away\n" +
+			"from near import *\nfrom lib.deep import b\nfrom ..top import c\nimport lib.deep as d\n" +
+			"from alkaid.trace.ops import relu\ndef f(x): return relu(x) + a + b + c + d.b + away.e + np.loadtxt('n.txt')\n",
+		"pkg/src/near.py": "a = 1", "lib/deep.py": "b = 10", "far/away.py": "e = 10000", "pkg/top.py": "c = 100", "pkg/n.txt": "\ufeff1000\r\n",
 	})
-	expect(t, r, []float64{-4}, "y=[1121]")
+	expect(t, r, []float64{-4}, "y=[11121]")
 }
 
 func TestUses(t *testing.T) {

@@ -50,7 +50,8 @@ func arguments(c *interp.Call, name string, ports []tensor.Input) []tensor.Array
 	for i, port := range ports {
 		names = append(names, port.Name)
 		if at := slices.IndexFunc(keywords, func(k interp.Keyword) bool { return k.Name == port.Name }); at >= 0 && i == len(values) {
-			values, keywords = append(values, keywords[at].Value), slices.Delete(keywords, at, at+1)
+			values = append(values, keywords[at].Value)
+			keywords = slices.Delete(keywords, at, at+1)
 		}
 	}
 	if len(values) != len(ports) || len(keywords) > 0 {

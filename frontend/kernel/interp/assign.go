@@ -111,6 +111,8 @@ func (in *Interp) inPlace(op string, x, y Value) Value {
 			break
 		}
 		return x
+	case *deque:
+		tensor.Failf("%s= is not supported on a deque; use extend", op)
 	case *Dict:
 		if result, ok := in.binary(op, x, y).(*Dict); ok {
 			in.editDict(x)

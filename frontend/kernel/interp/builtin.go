@@ -68,7 +68,7 @@ func (in *Interp) callBuiltin(fn *Builtin, args []Value, keywords []Keyword) Val
 	c := &Call{in, signature, make([]variable, len(signature.Scope.Names))}
 	in.bind(signature, defaults, c.slots, args, keywords)
 	result := in.Wrap(fn.run(c))
-	if _, takesOut := signature.Scope.Slots["out"]; takesOut && c.Has("out") {
+	if c.Has("out") {
 		in.writeOut(c.Arg("out"), result)
 		return c.Arg("out")
 	}
@@ -88,14 +88,15 @@ func (in *Interp) defaultsOf(signature *syntax.Function) []Value {
 	return defaults
 }
 
-// Arg returns the argument of a parameter; that of *args is a Tuple.
+// Arg returns the argument of a parameter, or None if the function has no such
+// parameter, so that related functions can share code.
 func (c *Call) Arg(name string) Value {
 	for slot, parameter := range c.signature.Scope.Names {
 		if parameter == name {
 			return c.slots[slot].value
 		}
 	}
-	panic(c.signature.Name + " has no parameter " + name)
+	return None
 }
 
 // Has reports whether an argument is not None.

@@ -79,11 +79,30 @@ func (in *Interp) Call(callee Value, args []Value, keywords []Keyword) Value {
 		result = in.instantiate(fn, args, keywords)
 	case *object:
 		result = in.Call(in.attribute(fn, "__call__"), args, keywords)
+	case *unusable:
+		result = in.callUnusable(fn, args, keywords)
 	default:
 		tensor.Failf("%s cannot be called", TypeName(callee))
 	}
 	in.depth--
 	return result
+}
+
+// callUnusable calls each option of a choice. At the top of a file it also lets a
+// call such as logging.getLogger(__name__) pass, which can change nothing here.
+func (in *Interp) callUnusable(u *unusable, args []Value, keywords []Keyword) Value {
+	if result := in.overOptions(u, func(option Value) Value { return in.Call(option, args, keywords) }); result != nil {
+		return result
+	}
+	harmless := func(v Value) bool {
+		_, isText := v.(string)
+		return isText
+	}
+	if in.frame.outer != nil || slices.ContainsFunc(args, func(v Value) bool { return !harmless(v) }) ||
+		slices.ContainsFunc(keywords, func(k Keyword) bool { return !harmless(k.Value) }) {
+		checkUsable(u)
+	}
+	return u
 }
 
 // Parameters returns the names of a source function's parameters that are left

@@ -179,7 +179,7 @@ func (in *Interp) findAttribute(x Value, name string) (value Value, known func()
 	case *Module:
 		return in.member(x, name), x.Names
 	case *unusable:
-		return x, nil
+		return &unusable{reason: x.reason}, nil
 	case binaryText:
 		if name == "count" {
 			return NewBuiltin(name, "digit", func(c *Call) any {

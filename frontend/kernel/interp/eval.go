@@ -14,10 +14,14 @@ import (
 func (in *Interp) eval(node syntax.Node) Value {
 	switch n := node.(type) {
 	case *syntax.Name:
-		if value := in.frameOf(n).variables[n.Slot].value; value != nil {
+		switch value := in.frameOf(n).variables[n.Slot].value.(type) {
+		case nil:
+			return in.unassigned(n)
+		case *unusable:
+			return in.narrow(value)
+		default:
 			return value
 		}
-		return in.unassigned(n)
 	case *syntax.Literal:
 		if n.Cache == nil {
 			n.Cache = in.literal(n.Value)
@@ -256,7 +260,7 @@ func (in *Interp) IsTrue(v Value) tensor.Scalar {
 		return in.Cast(a, ndarray.Bool).Item()
 	case noneType:
 		return never
-	case string, Tuple, *list, *Dict, rangeValue:
+	case string, Tuple, *list, *deque, *Dict, rangeValue:
 		return in.Truth(in.length(v))
 	case *Masked:
 		tensor.Failf(dynamicSize)
@@ -266,6 +270,9 @@ func (in *Interp) IsTrue(v Value) tensor.Scalar {
 				return in.Truth(in.ToNumber(result))
 			}
 		}
+	}
+	if truth := in.overOptions(v, func(option Value) Value { return truthValue(in.IsTrue(option)) }); truth != nil {
+		return truth.(Number).Scalar
 	}
 	checkUsable(v)
 	return always

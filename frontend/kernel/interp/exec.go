@@ -70,10 +70,9 @@ type loop struct {
 
 func (in *Interp) runLoop(s *syntax.Loop) bool {
 	f := in.frame
-	var source Value
 	var next nextFunc
 	if s.Target != nil {
-		source = in.eval(s.X)
+		source := in.eval(s.X)
 		in.at(s.X.Start())
 		next = in.iterate(source)
 	}
@@ -88,9 +87,6 @@ func (in *Interp) runLoop(s *syntax.Loop) bool {
 		alive = in.survive(round)
 		in.at(s.Pos)
 		alive = in.close(&l.continues, alive, nil)
-	}
-	if it, ok := source.(*iterator); ok && l.breaks.first != 0 {
-		it.stale = spentAtRunTime
 	}
 	// A jump in the else block belongs to the outer loop, but only paths that did not break reach it.
 	alive, f.loop = in.close(&l.finishes, alive, nil), l.outer

@@ -18,7 +18,7 @@ import (
 
 // Text that cannot be produced is unusable rather than an error, since most of it
 // goes to print or to the message of an assert.
-var noText = &unusable{"this text would depend on a run-time value, or needs a format that is not supported; use arithmetic and bit operations"}
+var noText = &unusable{reason: "this text would depend on a run-time value, or needs a format that is not supported; use arithmetic and bit operations"}
 
 // concatenate joins strings, of which some may be unusable.
 func (in *Interp) concatenate(parts []Value, separator string) Value {

@@ -186,7 +186,7 @@ func (in *Interp) Index(x, key Value) Value {
 		}
 		return x // a generic type, such as list[int]
 	case *unusable:
-		return x
+		return &unusable{reason: x.reason}
 	}
 	if result := in.special(x, "__getitem__", key); result != nil {
 		return result
@@ -257,7 +257,7 @@ func (in *Interp) indexSequence(x, key Value) Value {
 
 // SetIndex is x[key] = value.
 func (in *Interp) SetIndex(x, key, value Value) {
-	switch x := x.(type) {
+	switch x := contents(x).(type) {
 	case *array:
 		in.writeBack(x, func() { in.setElements(x, key, value) })
 	case *list:

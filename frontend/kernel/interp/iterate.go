@@ -60,7 +60,12 @@ func (in *Interp) iterate(v Value) nextFunc {
 		if v.check(); in.conditional(&v.identity) {
 			tensor.Failf(spentAtRunTime)
 		}
-		return v.next
+		return func() Value {
+			if in.conditional(&v.identity) { // as after a break
+				v.stale = spentAtRunTime
+			}
+			return v.next()
+		}
 	}
 	if result := in.special(v, "__iter__"); result != nil {
 		return in.iterate(result)

@@ -174,7 +174,7 @@ var inspection = Library{
 				return kind
 			}
 		}
-		return &unusable{"type() is supported only for Python's own types and classes; use isinstance"}
+		return &unusable{reason: "type() is supported only for Python's own types and classes; use isinstance"}
 	},
 	"hasattr(x, name)": func(c *Call) any {
 		checkUsable(c.Arg("x"))

@@ -98,12 +98,10 @@ func nextItem(c *Call) any {
 		tensor.Failf("next() needs an iterator, not %s", TypeName(c.Arg("iterator")))
 	}
 	var choices []guarded
-	for item := range c.guardedItems(it) {
-		if choices = append(choices, item); item.cond.IsConst() {
-			break
-		}
-		it.stale = spentAtRunTime
-	}
+	c.search(it, func(item guarded) tensor.Scalar {
+		choices = append(choices, item)
+		return item.cond
+	})
 	if c.given("default") {
 		return c.first(choices, c.Arg("default"))
 	} else if choices == nil {
@@ -129,19 +127,39 @@ func (c *Call) total(op string, total Value, identity int) Value {
 
 // anyIs returns whether an item of the argument "iterable" has the given truth.
 func (c *Call) anyIs(wanted bool) tensor.Scalar {
-	hits := []tensor.Scalar{never}
-	for item := range c.guardedItems(c.Arg("iterable")) {
+	var hits []tensor.Scalar
+	found := c.search(c.Arg("iterable"), func(item guarded) tensor.Scalar {
 		truth := c.IsTrue(item.value)
 		if !wanted {
 			truth = c.Not(truth)
 		}
-		if hit := c.Both(item.cond, truth); isAlways(hit) {
-			return always
-		} else if !hit.IsConst() {
-			hits = append(hits, hit)
-		}
+		hits = append(hits, c.Both(item.cond, truth))
+		return hits[len(hits)-1]
+	})
+	if hits = slices.DeleteFunc(hits, tensor.Scalar.IsZero); found || len(hits) == 0 {
+		return tensor.Bool(found)
 	}
-	return c.Builder.Reduce(tensor.Or, tensor.Exact, tensor.Vector(hits[min(1, len(hits)-1):]), 0).Item()
+	return c.Builder.Reduce(tensor.Or, tensor.Exact, tensor.Vector(hits), 0).Item()
+}
+
+// search visits items until one is a hit, as a loop with a break does, so that the
+// side effects of later ones count only where it goes on. It reports whether a hit is certain.
+func (in *Interp) search(iterable Value, visit func(guarded) (hit tensor.Scalar)) (certain bool) {
+	var stops join
+	alive := in.survive(func() bool {
+		for item := range in.guardedItems(iterable) {
+			if hit := visit(item); !hit.IsConst() {
+				in.arrive(&stops, hit)
+			} else if certain = !hit.IsZero(); certain {
+				break
+			}
+		}
+		return true
+	})
+	if !in.close(&stops, alive, nil) {
+		in.die()
+	}
+	return certain
 }
 
 func (c *Call) keyOf(item Value) Value {

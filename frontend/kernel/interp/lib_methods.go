@@ -72,11 +72,7 @@ var listMethods = Library{
 	"insert(self, i, x)": procedure(func(c *Call) {
 		c.setItems(c.list(), sliceValue{c.Arg("i"), c.Arg("i"), None}, Tuple{c.Arg("x")})
 	}),
-	"pop(self, i=-1)": func(c *Call) any {
-		item := c.Index(c.list(), c.ToConstant(c.Arg("i")))
-		c.deleteIndex(c.list(), c.Arg("i"))
-		return item
-	},
+	"pop(self, i=-1)": func(c *Call) any { return c.pop(c.list(), c.Arg("i")) },
 	"remove(self, x)": procedure(func(c *Call) { c.deleteIndex(c.list(), c.indexOf()) }),
 	"clear(self)":     procedure(func(c *Call) { c.edit(c.list()).listContents = listContents{} }),
 	"copy(self)":      func(c *Call) any { return c.copy(c.list(), false) },
@@ -147,8 +143,12 @@ func stripper(trim func(string, string) string) func(*Call) any {
 
 func padder(align string) func(*Call) any {
 	return func(c *Call) any {
-		c.reserve(min(max(c.Int("width"), 0), MaxLength+1) * max(len(c.Str("fill")), 1))
-		return pad(c.self(), c.Int("width"), c.Str("fill"), align, false)
+		fill := "0"
+		if c.Has("fill") {
+			fill = c.Str("fill")
+		}
+		c.reserve(min(max(c.Int("width"), 0), MaxLength+1) * len(fill))
+		return pad(c.self(), c.Int("width"), fill, align, false)
 	}
 }
 
@@ -167,7 +167,7 @@ var stringMethods = Library{
 	"count(self, x)":                  func(c *Call) any { return strings.Count(c.self(), c.Str("x")) },
 	"isdigit(self)":                   func(c *Call) any { return c.self() != "" && strings.Trim(c.self(), "0123456789") == "" },
 	"encode(self)":                    func(c *Call) any { return bytesValue(c.self()) },
-	"zfill(self, width, *, fill='0')": padder(""),
+	"zfill(self, width)":              padder(""),
 	"ljust(self, width, fill=' ')":    padder("<"),
 	"rjust(self, width, fill=' ')":    padder(">"),
 	"index(self, x)":                  func(c *Call) any { return c.indexOf() },
@@ -209,6 +209,8 @@ func (in *Interp) copy(v Value, deep bool) Value {
 		return Tuple(items(v))
 	case *list:
 		return in.newList(items(v.dense()))
+	case *deque:
+		return &deque{in.copy(v.items, deep).(*list), v.limit}
 	case *object:
 		return &object{v.class, in.copy(v.attributes, deep).(*Dict)}
 	case *Dict:

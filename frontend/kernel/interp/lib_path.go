@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/alkaid-build/alkaid/graph/tensor"
@@ -56,6 +57,19 @@ var osPath = Library{
 	"dirname(self)":          func(c *Call) any { return path.Dir(c.self()) },
 	"basename(self)":         func(c *Call) any { return path.Base(c.self()) },
 	"abspath|realpath(self)": func(c *Call) any { return c.absolute(c.self()) },
+}
+
+// addRoot makes a folder of the workspace one that imports search.
+func (c *Call) addRoot(at int) {
+	if folder, inside := strings.CutPrefix(c.absolute(c.Str("folder"))+"/", workspaceRoot); inside {
+		c.Spend(len(c.roots))
+		c.roots = slices.Insert(c.roots, min(max(at, 0), len(c.roots)), path.Clean(folder))
+	}
+}
+
+var searchPath = Library{
+	"insert(index, folder)": procedure(func(c *Call) { c.addRoot(c.Int("index")) }),
+	"append(folder)":        procedure(func(c *Call) { c.addRoot(len(c.roots)) }),
 }
 
 var pathlib = Library{"Path(*parts)": func(c *Call) any { return pathValue(path.Clean(joinPaths(c.Rest()))) }}

@@ -20,6 +20,8 @@ type standardLibrary struct {
 var standard = sync.OnceValue(func() *standardLibrary {
 	os := NewModule("os")
 	os.Set("path", NewModule("os.path", osPath))
+	sys := NewModule("sys")
+	sys.Set("path", NewModule("sys.path", searchPath))
 	typing := NewModule("typing", Library{"cast(kind, x)": func(c *Call) any { return c.Arg("x") }})
 	typing.Set("NamedTuple", &class{name: "NamedTuple", isRecord: true, isTuple: true})
 	typing.Set("TYPE_CHECKING", truthValue(never))
@@ -27,11 +29,11 @@ var standard = sync.OnceValue(func() *standardLibrary {
 	enum.Set("IntEnum", &class{name: "IntEnum"})
 	return &standardLibrary{
 		builtins: builtinsModule(),
-		modules: byName(os, typing, enum, mathModule(), operatorModule(), itertoolsModule(), cmathModule(),
+		modules: byName(os, sys, typing, enum, mathModule(), operatorModule(), itertoolsModule(), cmathModule(),
 			NewModule("functools", functools), NewModule("dataclasses", dataclasses), NewModule("collections", collections),
 			NewModule("copy", copying), NewModule("pathlib", pathlib)),
 		methods: byName(NewModule("list", sequenceMethods, listMethods), NewModule("tuple", sequenceMethods, namedTupleMethods),
-			NewModule("dict", dictMethods), NewModule("set", setMethods), NewModule("str", stringMethods), NewModule("Path", pathMethods)),
+			NewModule("deque", dequeMethods), NewModule("dict", dictMethods), NewModule("set", setMethods), NewModule("str", stringMethods), NewModule("Path", pathMethods)),
 	}
 })
 
@@ -163,7 +165,8 @@ var collections = Library{
 		}
 		return record
 	},
-	"OrderedDict(x='')": func(c *Call) any { return c.collection(syntax.Dict, c.pairs(c.Arg("x"))) },
+	"deque(iterable='', maxlen=None)": newDeque,
+	"OrderedDict(x='')":               func(c *Call) any { return c.collection(syntax.Dict, c.pairs(c.Arg("x"))) },
 	"defaultdict(factory)": func(c *Call) any {
 		d := c.NewDict()
 		d.missing = c.Arg("factory")

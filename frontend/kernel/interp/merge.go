@@ -60,16 +60,11 @@ func (m merger) values(cond tensor.Scalar, x, y Value) Value {
 	}
 	m.descend()
 	merged := m.alike(cond, x, y)
-	if m.depth--; merged != nil {
-		return merged
+	if merged == nil {
+		merged = m.choice(cond, x, y)
 	}
-	for _, v := range []Value{x, y} {
-		if u, ok := v.(*unusable); ok {
-			return u
-		}
-	}
-	return &unusable{fmt.Sprintf("the run-time condition at line %d makes this either %s or %s; a multiplexer chooses only "+
-		"between numbers, or arrays and collections of one shape", m.frame.pos.Line, describe(x), describe(y))}
+	m.depth--
+	return merged
 }
 
 func describe(v Value) string {
@@ -166,7 +161,7 @@ func inherit[T any](out T, id, x, y *identity) T {
 func (m merger) arrays(cond tensor.Scalar, x, y *array) Value {
 	const wide = ndarray.Int64 | ndarray.Float64 | ndarray.Complex128
 	if x.Type != y.Type && !(x.Type | y.Type).In(wide) {
-		return &unusable{fmt.Sprintf("the run-time condition at line %d makes this an array of either %s or %s; "+
+		return &unusable{reason: fmt.Sprintf("the run-time condition at line %d makes this an array of either %s or %s; "+
 			"give both one type with astype", m.frame.pos.Line, x.Type, y.Type)}
 	}
 	out := m.wrapArray(m.Where(truthValue(cond).Array(), x.Array, y.Array)).(*array)

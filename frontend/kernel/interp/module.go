@@ -254,7 +254,7 @@ func (in *Interp) runImport(s *syntax.Import) bool {
 		value = in.Globals[s.Member]
 	}
 	if value == nil {
-		in.assign(s.Target, &unusable{reason})
+		in.assign(s.Target, &unusable{reason: reason})
 		return false
 	}
 	in.assign(s.Target, value)

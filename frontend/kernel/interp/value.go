@@ -37,7 +37,10 @@ type (
 	// pathValue is a pathlib.Path.
 	pathValue string
 	// unusable is a value that is an error only once something is done with it.
-	unusable struct{ reason string }
+	unusable struct {
+		reason  string
+		options []guarded // if it is a run-time choice
+	}
 	// binaryText is bin() of a run-time value, whose ones can be counted.
 	binaryText struct{ number Number }
 )
@@ -220,6 +223,8 @@ func (in *Interp) Sequence(v Value) ([]Value, bool) {
 		return v, true
 	case *list:
 		return v.dense(), true
+	case *deque:
+		return v.items.dense(), true
 	case rangeValue:
 		return in.Items(v), true
 	case *object:
@@ -341,7 +346,7 @@ var typeNames = func() map[string]string {
 	for name, examples := range map[string][]Value{
 		"None": {None}, "complex": {complexNumber{}}, "ndarray": {&array{}, &Masked{}}, "slice": {sliceValue{}},
 		"range": {rangeValue{}}, "Path": {pathValue("")}, "str": {""}, "tuple": {Tuple{}}, "list": {&list{}},
-		"dict": {&Dict{}}, "iterator": {&iterator{}}, "module": {&Module{}}, "type": {&class{}}, "ellipsis": {syntax.Ellipsis{}},
+		"dict": {&Dict{}}, "deque": {&deque{}}, "iterator": {&iterator{}}, "module": {&Module{}}, "type": {&class{}}, "ellipsis": {syntax.Ellipsis{}},
 		"function": {&function{}, &Builtin{}, &partial{}}, "object": {&descriptor{}, &super{}},
 	} {
 		for _, example := range examples {

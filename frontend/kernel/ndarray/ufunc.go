@@ -218,7 +218,7 @@ func width(s tensor.Scalar) int {
 		return 6
 	}
 	v, _ := s.Fixed()
-	return v.Mant.BitLen() / 64
+	return v.Mant.BitLen() / 16
 }
 
 // Map applies a universal function to arrays, broadcast together. The result is

@@ -97,6 +97,26 @@ func unravel(c *call) any {
 	return out
 }
 
+func piecewise(c *call) any {
+	x, pieces := c.Array("x"), c.Items(c.Arg("funclist"))
+	conditions := arrays(c, c.Items(c.Arg("condlist")))
+	if len(pieces) == len(conditions)+1 { // the last piece is the default
+		conditions = slices.Insert(conditions, 0, ndarray.Int(1))
+		pieces = slices.Concat(pieces[len(pieces)-1:], pieces[:len(pieces)-1])
+	} else if len(pieces) != len(conditions) {
+		tensor.Failf("there are %d conditions for %d pieces", len(conditions), len(pieces))
+	}
+	out := c.Wrap(ndarray.Zeros([]int{x.Size()}, x.Type))
+	for i, piece := range pieces {
+		mask := c.Wrap(broadcast(c.Cast(conditions[i], ndarray.Bool), x.Shape).Ravel())
+		if interp.TypeName(piece) == "function" {
+			piece = c.Invoke(piece, c.Index(c.Wrap(x.Ravel()), mask))
+		}
+		c.SetIndex(out, mask, piece)
+	}
+	return c.ToArray(out).Shaped(x.Shape...)
+}
+
 // writer adapts a function that changes its argument "a" in place.
 func writer(f func(c *call, a array)) func(*call) any {
 	return func(c *call) any {
@@ -109,6 +129,10 @@ var indexing = library{
 	"where(condition, x=None, y=None)":           where,
 	"select(condlist, choicelist, default=0)":    selectFirst,
 	"choose(a, choices, out=None, mode='raise')": choose,
+	"piecewise(x, condlist, funclist)":           piecewise,
+	"extract|compress(condition, a, /)": func(c *call) any {
+		return c.Index(c.Wrap(c.Array("a").Ravel()), c.Wrap(c.Cast(c.Array("condition"), ndarray.Bool).Ravel()))
+	},
 	"nonzero(a)":                    func(c *call) any { return nonzero(c, c.Array("a")) },
 	"flatnonzero(a)":                func(c *call) any { return nonzero(c, c.Array("a").Ravel())[0] },
 	"argwhere(a)":                   func(c *call) any { return c.Stack(1, ndarray.Nonzero(realOnly(c.Array("a")))...) },

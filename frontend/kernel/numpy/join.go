@@ -210,13 +210,6 @@ func triangle(u *ndarray.Ufunc) func(*call) any {
 	}
 }
 
-func flattenedUnlessAxis(c *call) (array, int) {
-	if a := c.Array("arr"); c.Has("axis") {
-		return a, tensor.Axis(c.Int("axis"), a.Rank())
-	}
-	return c.Array("arr").Ravel(), 0
-}
-
 var rearranging = library{
 	"roll(a, shift, axis=None)":     roll,
 	"repeat(a, repeats, axis=None)": repeat,
@@ -238,14 +231,14 @@ var rearranging = library{
 		c.Assign(diagonal(out, k, 0, 1), v)
 		return out
 	},
-	"delete(arr, obj, axis=None)": func(c *call) any {
-		a, axis := flattenedUnlessAxis(c)
+	"delete(a, obj, axis=None)": func(c *call) any {
+		a, axis := along(c)
 		kept := full(c, []int{a.Len(axis)}, ndarray.Int(1), ndarray.Bool)
 		c.Write(ndarray.Select(kept, c.Keys(interp.Tuple{c.Arg("obj")})...), ndarray.Int(0), nil)
 		return c.Gather(a, keysAlong(axis, kept)...)
 	},
-	"insert(arr, obj, values, axis=None)": func(c *call) any {
-		a, axis := flattenedUnlessAxis(c)
+	"insert(a, obj, values, axis=None)": func(c *call) any {
+		a, axis := along(c)
 		at, size := c.Int("obj"), a.Len(axis)
 		if at != size {
 			at = ndarray.Position(tensor.Int(int64(at)), size)

@@ -119,7 +119,8 @@ func argExtreme(op tensor.Op) func(*call) any {
 
 const (
 	totalling  = "(a, axis=None, dtype=None, out=None, keepdims=False, initial=None, where=None)"
-	selecting  = "(a, axis=None, out=None, keepdims=False, initial=None, where=None, *, dtype=None)"
+	selecting  = "(a, axis=None, out=None, keepdims=False, initial=None, where=None)"
+	testing    = "(a, axis=None, out=None, keepdims=False, *, where=None)"
 	cumulative = "(a, axis=None, dtype=None, out=None)"
 )
 
@@ -128,19 +129,21 @@ var reductions = library{
 	"prod" + totalling:     reducer(ndarray.Multiply),
 	"min|amin" + selecting: reducer(ndarray.Minimum),
 	"max|amax" + selecting: reducer(ndarray.Maximum),
-	"all" + selecting:      reducer(ndarray.LogicalAnd),
-	"any" + selecting:      reducer(ndarray.LogicalOr),
+	"all" + testing:        reducer(ndarray.LogicalAnd),
+	"any" + testing:        reducer(ndarray.LogicalOr),
 	"cumsum" + cumulative:  accumulator(ndarray.Add),
 	"cumprod" + cumulative: accumulator(ndarray.Multiply),
 
-	"argmin(a, axis=None, out=None, *, keepdims=False)": argExtreme(tensor.Min),
-	"argmax(a, axis=None, out=None, *, keepdims=False)": argExtreme(tensor.Max),
-	"count_nonzero(a, axis=None, *, keepdims=False, where=None)": func(c *call) any {
+	"cumulative_sum(a, /, *, axis=None, dtype=None, out=None)":  accumulator(ndarray.Add),
+	"cumulative_prod(a, /, *, axis=None, dtype=None, out=None)": accumulator(ndarray.Multiply),
+	"argmin(a, axis=None, out=None, *, keepdims=False)":         argExtreme(tensor.Min),
+	"argmax(a, axis=None, out=None, *, keepdims=False)":         argExtreme(tensor.Max),
+	"count_nonzero(a, axis=None, *, keepdims=False)": func(c *call) any {
 		s := sampleOf(c)
 		s.array = c.Cast(s.array, ndarray.Bool)
 		return s.finish(c, s.reduce(c, ndarray.Add, ndarray.Int64))
 	},
-	"ptp(a, axis=None, out=None, keepdims=False, *, where=None)": func(c *call) any {
+	"ptp(a, axis=None, out=None, keepdims=False)": func(c *call) any {
 		s := sampleOf(c)
 		return s.finish(c, c.Sub(s.reduce(c, ndarray.Maximum, s.Type), s.reduce(c, ndarray.Minimum, s.Type)))
 	},
@@ -236,8 +239,8 @@ var statistics = library{
 	"var" + spreading: func(c *call) any { return variance(c) },
 	"std" + spreading: func(c *call) any { return c.Math(tensor.Sqrt, variance(c)) },
 
-	"average(a, axis=None, weights=None, *, keepdims=False, where=None, dtype=None)": average,
-	"median(a, axis=None, out=None, *, keepdims=False)":                              median,
-	"quantile(a, q, axis=None, out=None, *, method='linear', keepdims=False)":        quantile(1),
-	"percentile(a, q, axis=None, out=None, *, method='linear', keepdims=False)":      quantile(100),
+	"average(a, axis=None, weights=None, *, keepdims=False)":                    average,
+	"median(a, axis=None, out=None, *, keepdims=False)":                         median,
+	"quantile(a, q, axis=None, out=None, *, method='linear', keepdims=False)":   quantile(1),
+	"percentile(a, q, axis=None, out=None, *, method='linear', keepdims=False)": quantile(100),
 }

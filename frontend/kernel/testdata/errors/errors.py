@@ -210,6 +210,5 @@ def cyclic_data(x):  # in: u4
 
 
 def runaway(x):  # in: u4
-    big = 1 << 60000
-    while big + 1:  # error: passed the limit of 200000000 steps
+    while "a" * 10**6:  # error: passed the limit of 200000000 steps
         pass

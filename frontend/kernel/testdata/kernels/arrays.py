@@ -149,6 +149,8 @@ def taking(x, i):  # in: s4[3,4] u2[3,2]
         np.take_along_axis(x, i, 1),
         np.choose(i[:, 0], [x[:, 0], 5, x[:, 1], -1]),
         np.select([x < 0, x > 3], [-x, 1], 7),
+        np.piecewise(x, [x < 0, x > 4], [lambda v: -v, 3, lambda v: v * 0.5]),
+        np.extract(x > 0, x).sum(),
         np.unravel_index(x.argmax(), x.shape),
         np.ravel_multi_index((i[0, 0], i[0, 1]), (4, 4)),
         y,

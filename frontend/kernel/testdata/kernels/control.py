@@ -1,5 +1,6 @@
 """Control flow on run-time values."""
 
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -283,3 +284,47 @@ def ordering(x):  # in: s3[5]
         x[0] in (1, 2),
         x[1] not in range(2),
     )
+
+
+def optional_values(x):  # in: s4[4]
+    best = None
+    for i in range(4):
+        if x[i] > 0 and (best is None or x[i] > x[best]):
+            best = i
+    found = best is not None and x[best] > 5
+    other = best
+    if other is None:
+        other = 7
+    if best is None:
+        return -1, found, best == 2, other
+    return best + 1, found, bool(best), other
+
+
+def chosen_constants(x):  # in: u2[5]
+    state, count = "idle", 0
+    for v in x:
+        if state == "idle" and v == 1:
+            state = "armed"
+        elif state in ("armed", "fired") and v > 1:
+            state, count = "fired", count + 1
+    operation = [np.add, np.subtract, lambda a, b: a * b, max][x[0]]
+    return {"idle": 0, "armed": 1, "fired": 2}[state], count, operation(x[1], x[2])
+
+
+def witnesses(x):  # in: u3[4]
+    hit = last = -1
+    some = any((hit := v) > 5 for v in x)
+    return some, hit, next((i for i in range(4) if (last := x[i]) > 3), 9), last
+
+
+def shift_register(x):  # in: s4[5]
+    line, sums = deque([0] * 3, maxlen=3), []
+    for v in x:
+        if v > 0:
+            line.append(v)
+        else:
+            line.appendleft(v)
+            line.rotate(-1)
+        line[1] += 1
+        sums.append(sum(line) + line[0] * len(line))
+    return sums, line.popleft(), line.pop(), list(line)
