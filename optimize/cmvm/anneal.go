@@ -1,27 +1,34 @@
 package cmvm
 
+import "slices"
+
 // annealer improves a network by simulated annealing. A move undoes a little
 // of the sharing, then shares the terms that this exposes as well as it can.
 type annealer struct {
 	*editor
 	random
 	temperature float32 // in LUTs
-	opened      []int32 // nodes that this move expanded, and must not just restore
+	opened      []int32 // nodes that this move expanded
+	dissolved   dissolution
 
 	// Scratch for matching.
 	common, flat []term
 	trial        node
 }
 
+// dissolution describes a node that a move did away with.
+type dissolution struct {
+	users [2]int32
+	terms int
+}
+
 const (
-	hot, cold = 1.0, 0.1
+	hot, cold = 1.2, 0.2
 
 	// The odds of each way to loosen a term.
-	openOdds     = 0.85 // replace its node by the node's terms
-	deeperOdds   = 0.3  // and then one of those too
-	dissolveOdds = 0.5  // do so for all users of the node, if it has at most fewUsers
-	splitOdds    = 0.25 // or else write x as 2x - x
-	fewUsers     = 3
+	openOdds   = 0.85 // replace its node by the node's terms
+	deeperOdds = 0.1  // and then one of those too
+	splitOdds  = 0.25 // or else write x as 2x - x
 
 	mostMatches = 40 // tried in one move
 
@@ -70,7 +77,7 @@ func (a *annealer) move(sum int32) {
 		return
 	}
 	a.setFocus(sum)
-	a.opened = a.opened[:0]
+	a.opened, a.dissolved = a.opened[:0], dissolution{}
 	a.loosen(t)
 	a.rematch()
 	a.prune()
@@ -108,14 +115,21 @@ func (a *annealer) open(t term) {
 	a.expand(a.focus, t)
 }
 
-// dissolve sometimes expands a node that was just opened in its other users too.
+// dissolve inlines a node that was just opened in its last user, so that its
+// terms can find matches there too.
 func (a *annealer) dissolve(id int32) {
-	if n := &a.nodes[id]; len(n.users) <= fewUsers && a.unit() < dissolveOdds {
-		for len(n.users) > 1 {
-			a.expand(n.users[0].node, term{id, n.users[0].scale})
-		}
+	if n := &a.nodes[id]; len(n.users) == 1 && !n.output {
+		a.dissolved = dissolution{[2]int32{a.focus, n.users[0].node}, len(n.terms)}
 		a.prune()
 	}
+}
+
+// restores reports whether sharing count terms of the focus with another sum
+// would probably just take the move back.
+func (a *annealer) restores(other int32, count int) bool {
+	d := &a.dissolved
+	return slices.Contains(a.opened, other) ||
+		count == d.terms && (d.users == [2]int32{a.focus, other} || d.users == [2]int32{other, a.focus})
 }
 
 // split writes t as 2t - t, if the focus has nothing at the shift of 2t.

@@ -13,10 +13,12 @@ func (m *matrix) budget() budget {
 	for _, r := range m.rows {
 		entries += len(r.entries)
 	}
-	// Annealing pays most where weights have many digits. Tiny problems come by
+	// Annealing pays most in a larger matrix, and where weights have many digits.
+	// Tiny problems come by
 	// the thousand and have little to gain; huge ones must still end soon.
 	digits, perWeight := float64(m.digits), min(float64(m.digits)/float64(entries), 3)
-	steps := int(min(2500*perWeight*perWeight*digits, 60*digits*digits, 30e6+digits*digits/2, 600e6))
+	perDigit := min(max(2500*perWeight*perWeight, 8*digits), 60*digits)
+	steps := int(min(perDigit*digits, 30e6+float64(digits*digits/2.5), 600e6))
 	b := budget{
 		pairs: max(20e6, 48*m.digits),
 		steps: steps,

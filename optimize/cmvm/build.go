@@ -100,9 +100,16 @@ func (b *builder) buildSum(n *node) value {
 		b.addLeaf(t)
 	}
 	b.plant()
-	b.improve(min(b.swaps, b.swaps*(len(n.terms)-2)/16+1) * len(n.terms))
+	b.improve(b.swapsFor(len(n.terms)))
 	root := &b.parts[b.root]
 	return value{b.emit(b.root), root.level, root.delay}
+}
+
+// swapsFor returns the swaps for a tree. A short one has few to try, and a long
+// one has so many terms alike that they are paired well from the start.
+func (b *builder) swapsFor(terms int) int {
+	const short, long = 16, 128
+	return b.swaps * min(terms*(terms-2)/short+1, terms, long+terms/16)
 }
 
 func (b *builder) addLeaf(t term) {

@@ -11,7 +11,7 @@ type match struct {
 
 // A match is taken if its estimate, give or take the jitter, is below the bar.
 // Both are in units of the temperature.
-const matchBar, matchJitter = 1.5, 0.4
+const matchBar, matchJitter = 3, 0.4
 
 // bestMatch looks for the best way to share t, a term of the focus.
 func (a *annealer) bestMatch(t term) (best match, ok bool) {
@@ -27,7 +27,7 @@ func (a *annealer) bestMatch(t term) (best match, ok bool) {
 		for _, u := range terms {
 			common += marks[u.node] >> uint32((u.scale+shift)^sign) & 1
 		}
-		if common < 2 || slices.Contains(a.opened, m.sum) || !a.collect(m) {
+		if common < 2 || a.restores(m.sum, int(common)) || !a.collect(m) {
 			continue
 		}
 		a.steps += 3*changeSteps + len(terms)

@@ -6,6 +6,10 @@ import "math"
 // but for a shift and a sign. Sharing pairs would find them too, though only in
 // quadratic time.
 func (m *matrix) mergedForm() (f form, ok bool) {
+	const fewest = 16 // with fewer inputs, sharing does as well
+	if len(m.Inputs) < fewest {
+		return f, false
+	}
 	classes, scales, ok := m.classify()
 	if !ok {
 		return f, false
@@ -18,9 +22,11 @@ func (m *matrix) mergedForm() (f form, ok bool) {
 	helpers := make([]int32, len(m.Inputs))
 	for i, class := range classes {
 		helpers[i] = none
-		if terms := members[class]; class == 0 || terms == nil || lowest(terms) != scales[i] {
+		terms := members[class]
+		if class == 0 || terms == nil || lowest(terms) != scales[i] {
 			continue
-		} else if helpers[i] = int32(i); len(terms) > 1 {
+		}
+		if helpers[i] = int32(i); len(terms) > 1 {
 			normalize(terms)
 			helpers[i], f.helpers = int32(len(m.Inputs)+len(f.helpers)), append(f.helpers, terms)
 			f.digits += len(terms)

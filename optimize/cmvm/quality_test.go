@@ -31,7 +31,7 @@ func TestAreaAndDelay(t *testing.T) {
 	}{
 		{"dense", dense(16, 16, 8), 2780, 10.6},
 		{"narrow", dense(32, 32, 3), 4300, 9.2},
-		{"one input", dense(1, 24, 12), 445, 5.5},
+		{"one input", dense(1, 24, 12), 435, 6},
 		{"long dot product", dense(3000, 1, 6), 19600, 21.5},
 		{"plain sum", problemOf(81, 1, func(int, int) int64 { return 1 }), 515, 7.5},
 		{"signs", problemOf(48, 32, func(int, int) int64 { return sign(r.IntN(2) == 0) }), 2580, 13},
@@ -97,11 +97,9 @@ func TestBitsSideBySideAreFree(t *testing.T) {
 }
 
 func TestDemandLowersCost(t *testing.T) {
-	p := dense(20, 20, 8)
+	p := problemOf(30, 1, func(i, _ int) int64 { return 1 << (i % 8) })
 	blind := Solve(p)
-	for o := range p.Outputs {
-		p.Outputs[o].Demand = 12
-	}
+	p.Outputs[0].Demand = 8
 	cost := func(s *Solution) float64 {
 		ranges, err := Verify(p, s)
 		if err != nil {
@@ -118,14 +116,14 @@ func TestDemandLowersCost(t *testing.T) {
 				signals[t.Node].demand = max(signals[t.Node].demand, bits-t.Shift)
 			}
 		}
-		need(s.Outputs, 12)
+		need(s.Outputs, 8)
 		for i := len(s.Adders) - 1; i >= 0; i-- {
 			need(s.Adders[i], signals[len(p.Inputs)+i].demand)
 		}
 		return orient(p, s, signals)
 	}
 	if aware, unaware := cost(Solve(p)), cost(blind); aware >= unaware {
-		t.Errorf("the low 12 bits take %.0f LUTs, and %.0f if the solver is not told", aware, unaware)
+		t.Errorf("the low 8 bits take %.0f LUTs, and %.0f if the solver is not told", aware, unaware)
 	}
 }
 

@@ -146,8 +146,8 @@ func (s *sharer) push(p pair, priority int) {
 	if priority <= 0 {
 		return
 	}
-	for len(s.queue) <= priority {
-		s.queue = append(s.queue, nil)
+	if missing := priority + 1 - len(s.queue); missing > 0 {
+		s.queue = append(s.queue, make([][]pair, missing)...)
 	}
 	s.queue[priority] = append(s.queue[priority], p)
 	s.best = max(s.best, priority)
