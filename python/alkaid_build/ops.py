@@ -33,10 +33,16 @@ def _round(x: Floats, round_mode: str) -> Floats:
     if mode == "TRN_ZERO":
         return np.asarray(np.trunc(x))
     nearest = np.rint(x)
-    upward_ties = {"RND": True, "RND_MIN_INF": False, "RND_ZERO": x < 0, "RND_INF": x > 0, "RND_CONV": nearest > x}[mode]
+    upward_ties: dict[str, ArrayLike] = {
+        "RND": True,
+        "RND_MIN_INF": False,
+        "RND_ZERO": x < 0,
+        "RND_INF": x > 0,
+        "RND_CONV": nearest > x,
+    }
     with np.errstate(invalid="ignore"):
         tie = np.abs(x - nearest) == 0.5
-    return np.where(tie, np.where(upward_ties, x + 0.5, x - 0.5), nearest)
+    return np.where(tie, np.where(upward_ties[mode], x + 0.5, x - 0.5), nearest)
 
 
 def _wrap(codes: Floats, low: Floats, span: Floats) -> Floats:

@@ -32,7 +32,7 @@ func (m merger) choice(cond tensor.Scalar, x, y Value) Value {
 			"chooses only between numbers, or arrays and collections of one shape", m.frame.pos.Line, describe(x), describe(y))}
 	}
 	out = &unusable{reason: out.reason}
-	first, second := m.possible(optionsOf(x), guard{cond, false}), m.possible(optionsOf(y), guard{cond, true})
+	first, second := m.possible(optionsOf(x), guard{cond: cond}), m.possible(optionsOf(y), unless(cond))
 	if len(first) == 0 || len(second) == 0 || len(first)+len(second) > mostOptions {
 		return out
 	}
@@ -101,9 +101,9 @@ func (in *Interp) overOptions(v Value, f func(Value) Value) Value {
 // narrow drops the options that the current path rules out.
 func (in *Interp) narrow(u *unusable) Value {
 	facts := slices.Clone(in.frame.guards)
-	facts = append(facts, guard{in.frame.returns.taken, true})
+	facts = append(facts, unless(in.frame.returns.taken))
 	for l := in.frame.loop; l != nil; l = l.outer {
-		facts = append(facts, guard{l.breaks.taken, true}, guard{l.continues.taken, true})
+		facts = append(facts, unless(l.breaks.taken), unless(l.continues.taken))
 	}
 	if left := in.possible(u.options, facts...); len(left) == 1 {
 		return left[0].value

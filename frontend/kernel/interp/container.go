@@ -186,7 +186,7 @@ func (in *Interp) tryHash(v Value) (key any, ok bool) {
 		} else if exact, finite := v.Fixed(); finite {
 			return spelledKey(exact.String()), true
 		}
-		return spelledKey(v.Scalar.String()), v.IsConst()
+		return spelledKey(v.String()), v.IsConst()
 	case Tuple:
 		return in.hashItems(v)
 	case *object:

@@ -91,7 +91,7 @@ func (in *Interp) runLoop(s *syntax.Loop) bool {
 	// A jump in the else block belongs to the outer loop, but only paths that did not break reach it.
 	alive, f.loop = in.close(&l.finishes, alive, nil), l.outer
 	if alive && s.Else != nil {
-		f.guards = append(f.guards, guard{l.breaks.taken, true})
+		f.guards = append(f.guards, unless(l.breaks.taken))
 		alive = in.block(s.Else)
 		f.guards = f.guards[:len(f.guards)-1]
 	}
@@ -101,7 +101,8 @@ func (in *Interp) runLoop(s *syntax.Loop) bool {
 
 // round runs a loop's body once, unless the loop is at its end.
 func (in *Interp) round(s *syntax.Loop, l *loop, next nextFunc) (alive, more bool) {
-	in.Spend(2)
+	const steps = 8
+	in.Spend(steps)
 	if next == nil {
 		if !in.whileHolds(s, l) {
 			return true, false

@@ -322,11 +322,11 @@ func (in *Interp) deleteIndex(x, key Value) {
 			in.raiseKeyError(key)
 		}
 	case *list:
-		start, count, step := 0, 1, 1
+		var start, count, step int
 		if s, ok := key.(sliceValue); ok {
 			start, count, step = in.positions(s, len(x.dense()))
 		} else {
-			start = in.position(key, len(x.dense()))
+			start, count, step = in.position(key, len(x.dense())), 1, 1
 		}
 		items := in.edit(x).items
 		for i := range count {

@@ -237,7 +237,12 @@ func (in *Interp) close(j *join, alive bool, ignored *identity) bool {
 type guard struct {
 	cond    tensor.Scalar
 	negated bool
+	// implied is set if every path of the other arm has ended. The joins that those
+	// arrived at already take precedence, so conditions can leave this guard out.
+	implied bool
 }
+
+func unless(cond tensor.Scalar) guard { return guard{cond: cond, negated: true} }
 
 // branch runs then if cond holds and otherwise if not; either may be nil. They
 // report, as it does, whether the path goes on after them.
@@ -252,18 +257,19 @@ func (in *Interp) branch(cond tensor.Scalar, then, otherwise func() bool) bool {
 	in.Spend(steps)
 	f, start := in.frame, in.begin()
 	pos := f.pos
-	arm := func(body func() bool, negated bool) bool {
-		f.guards = append(f.guards, guard{cond, negated})
+	arm := func(body func() bool, g guard) bool {
+		f.guards = append(f.guards, g)
 		alive := body == nil || in.survive(body)
 		f.guards = f.guards[:len(f.guards)-1]
 		return alive
 	}
 	var j join
-	if arm(then, false) {
+	thenAlive := arm(then, guard{cond: cond})
+	if thenAlive {
 		in.arrive(&j, cond)
 	}
 	in.rewind(start)
-	alive := arm(otherwise, true)
+	alive := arm(otherwise, guard{cond: cond, negated: true, implied: !thenAlive})
 	in.end(start.epoch)
 	in.at(pos)
 	return in.close(&j, alive, nil)
@@ -282,10 +288,13 @@ func (in *Interp) choose(cond tensor.Scalar, then, otherwise func() Value) Value
 func (in *Interp) pathCondition(skipped int) tensor.Scalar {
 	cond := always
 	for _, g := range in.frame.guards[skipped:] {
-		if g.negated {
-			g.cond = in.Not(g.cond)
+		switch {
+		case g.implied:
+		case g.negated:
+			cond = in.Both(cond, in.Not(g.cond))
+		default:
+			cond = in.Both(cond, g.cond)
 		}
-		cond = in.Both(cond, g.cond)
 	}
 	in.Spend(len(in.frame.guards) - skipped)
 	return cond

@@ -123,9 +123,9 @@ func (o *Ops) scatterValues(s Selection, value Array, combine *Ufunc) Array {
 }
 
 func (o *Ops) updated(old, value Number, hit tensor.Scalar, combine *Ufunc) tensor.Scalar {
-	switch {
-	case combine == nil:
-	case combine == Add: // gating the term keeps the element one long sum
+	switch combine {
+	case nil:
+	case Add: // gating the term keeps the element one long sum
 		value.Scalar, hit = o.Choose(hit, value.Scalar, tensor.Scalar{}), tensor.Int(1)
 		fallthrough
 	default:
