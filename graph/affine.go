@@ -42,11 +42,11 @@ func (b *Builder) affineRange(terms []Term, offset num.Int) num.Range {
 		newest := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		var inner []Term
-		switch n := &b.Nodes[newest.Arg]; {
-		case n.Op == Sum:
+		switch n := &b.Nodes[newest.Arg]; n.Op {
+		case Sum:
 			inner = b.Terms(newest.Arg)
 			settled = settled.Add(num.Point(newest.Coef.Mul(b.Offset(newest.Arg))))
-		case n.Op == Shl:
+		case Shl:
 			inner = []Term{{num.Pow2(int(n.Imm)), n.Args[0]}}
 		default:
 			settled = settled.Add(n.Range.Scale(newest.Coef))

@@ -42,7 +42,7 @@ func (b *Builder) simplerMul(x, y ID) (ID, bool) {
 		x, y, tx, ty, ox, oy = y, x, ty, tx, oy, ox
 	}
 	if bitY {
-		x, y, tx, ox = y, x, ty, oy
+		y, tx, ox = x, ty, oy
 	}
 	if bitX || bitY {
 		return b.Mux(tx.Arg, b.Affine(y, tx.Coef.Add(ox), num.Int{}), b.Affine(y, ox, num.Int{})), true

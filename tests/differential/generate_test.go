@@ -142,7 +142,8 @@ func (g *generator) comparison(v *variable, left, right string) string {
 // dropAxis removes one axis of v and returns it with its size.
 func (g *generator) dropAxis(v *variable) (axis, size int) {
 	axis = g.IntN(len(v.shape))
-	size, v.shape = v.shape[axis], slices.Delete(v.shape, axis, axis+1)
+	size = v.shape[axis]
+	v.shape = slices.Delete(v.shape, axis, axis+1)
 	return axis, size
 }
 
