@@ -11,6 +11,7 @@ import (
 
 const (
 	digitBits       = 8  // of an exponent, looked up at once
+	coarsePrecision = 9  // up to which the logistic is smallest as one table
 	finestPrecision = 48 // the tables come from float64
 )
 
@@ -78,10 +79,23 @@ func (p precision) share(part, whole tensor.Array) tensor.Array {
 // Logistic returns 1/(1+exp(-x)) for fixed-point margins, and the proved bound
 // on its error, which is within tolerance.
 func Logistic(b *tensor.Builder, margins tensor.Array, tolerance float64) (tensor.Array, float64) {
+	if _, exp := math.Frexp(tolerance); 1-exp <= coarsePrecision {
+		p := precision{b, max(1-exp, 2)}
+		return p.coarseLogistic(margins), math.Ldexp(1, -p.frac)
+	}
 	p, one := precisionFor(b, 1, tolerance), powerOfTwo(0)
 	upper := p.share(one, b.Map(tensor.Add, tensor.Exact, one, p.decay(b.Map(tensor.Abs, tensor.Exact, margins))))
 	negative := b.Map(tensor.Less, tensor.Exact, margins, tensor.Of(tensor.Scalar{}))
 	return b.Map(tensor.Where, tensor.Exact, negative, b.Map(tensor.Sub, tensor.Exact, one, upper), upper), p.bound(1)
+}
+
+// coarseLogistic leaves the function to one table. Its slope is at most 1/4, so
+// an argument with two bits fewer costs half a step, and the result another half.
+func (p precision) coarseLogistic(margins tensor.Array) tensor.Array {
+	argument := num.Format{Signed: true, Bits: p.exponent().Bits - 1, Frac: p.frac - 2}
+	x, one := p.b.Quantize(margins, num.Quantizer{Format: argument, Rounding: num.HalfUp, Overflow: num.Saturate}), powerOfTwo(0)
+	float := func(op tensor.Op, args ...tensor.Array) tensor.Array { return p.b.Map(op, tensor.Float64, args...) }
+	return p.b.Quantize(float(tensor.Div, one, float(tensor.Add, one, float(tensor.Exp, float(tensor.Neg, x)))), p.unit(num.HalfUp))
 }
 
 // Softmax is like Logistic, for a vector of margins.
