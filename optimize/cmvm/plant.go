@@ -13,7 +13,7 @@ type seed struct {
 	pack  bool
 }
 
-var hastes = [...]float32{0.125, 0.25, 0.5, 1, 64}
+var hastes = [...]float32{0.125, 0.25, 0.5, 1, 4, 1024}
 
 // plant builds a first tree over the leaves: the best of a few.
 func (t *tree) plant() {

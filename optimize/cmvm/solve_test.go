@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/alkaid-build/alkaid/graph/num"
@@ -167,6 +168,7 @@ func TestRandomProblems(t *testing.T) {
 				t.Fatal("a second solution differs")
 			}
 			checkShape(t, p, s)
+			checkDepth(t, p, s)
 			checkValues(t, r, p, s)
 		})
 	}
@@ -188,6 +190,39 @@ func checkShape(t *testing.T, p *Problem, s *Solution) {
 		if !used[int32(len(p.Inputs)+i)] || negated == len(terms) || terms[0].Shift != 0 || len(terms) == 3 && !p.Adders.Ternary {
 			t.Fatalf("adder %d is %v, or is unused", i, terms)
 		}
+	}
+}
+
+// checkDepth compares the real depth with the limit, which the search keeps to
+// only in its estimates.
+func checkDepth(t *testing.T, p *Problem, s *Solution) {
+	m := newMatrix(p)
+	// Bits that nobody needs, and bits side by side, take no time.
+	if slices.ContainsFunc(p.Outputs, func(o Output) bool { return o.Demand > 0 }) {
+		return
+	}
+	ranges, _ := Verify(p, s)
+	depths := m.depths
+	for i, terms := range s.Adders {
+		var deepest int32
+		var operands []perf.Operand
+		for _, term := range terms {
+			var r num.Range
+			if adder := int(term.Node) - len(p.Inputs); adder >= 0 {
+				r = ranges[adder]
+			} else {
+				r = p.Inputs[term.Node].Range
+			}
+			operands = append(operands, perf.Operand{Shift: int(term.Shift), Width: r.Width(), Signed: r.Signed(), Neg: term.Neg})
+			deepest = max(deepest, depths[term.Node])
+		}
+		if p.Adders.Delay(operands, ranges[i].Width()) > 0 {
+			deepest += int32(len(terms))
+		}
+		depths = append(depths, deepest)
+	}
+	if deepest := slices.Max(depths); deepest > max(m.limit+mostEarnedTicks+4, slices.Max(m.depths)) {
+		t.Fatalf("the depth is %d ticks, and the limit %d", deepest, m.limit)
 	}
 }
 

@@ -7,8 +7,11 @@ const (
 	swapReach = 3   // how far apart in order the two adders may be
 	swapHope  = 2   // the most LUTs that the adders above them are likely to save
 
-	lutPerNS       = 0.5
-	lutPerLateTick = 3
+	// What lateness counts as. The goal rests on an estimate, so a tree may miss
+	// it by a tick at a price, and by more only if it cannot help it.
+	lutPerNS          = 0.5
+	lutForOneTick     = 4
+	lutPerFurtherTick = 1 << 15
 
 	// mostSwapped is the most adders in a tree that is improved. Among more, those
 	// of one size are so many that joining them in order leaves little to gain.
@@ -112,7 +115,8 @@ func (t *tree) accept(a, b int32, tolerance float32) bool {
 // lateness prices the delay of the tree in LUTs.
 func (t *tree) lateness() float32 {
 	root := &t.parts[t.root]
-	return float32(lutPerNS*root.delay) + float32(lutPerLateTick*float32(max(root.level-t.goal.level, 0)))
+	late := max(root.level-t.goal.level, 0)
+	return float32(lutPerNS*root.delay) + float32(lutForOneTick*min(late, 1)+lutPerFurtherTick*max(late-1, 0))
 }
 
 func (t *tree) reprice(id int32) (increase float32) {
