@@ -5,6 +5,7 @@ package kernel
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/alkaid-build/alkaid/frontend"
@@ -127,7 +128,7 @@ func Layer(files frontend.Files, dir, path, function string) frontend.Layer {
 			var keywords []interp.Keyword
 			for _, name := range interp.Parameters(callee, len(args)) {
 				if value, configured := config[name]; configured {
-					keywords = append(keywords, interp.Keyword{Name: name, Value: in.Wrap(value)})
+					keywords = append(keywords, interp.Keyword{Name: name, Value: in.Wrap(withIntegers(value))})
 				}
 			}
 			names, values := results(in, in.Call(callee, args, keywords))
@@ -137,4 +138,27 @@ func Layer(files frontend.Files, dir, path, function string) frontend.Layer {
 		})
 		return outputs, err
 	}
+}
+
+// withIntegers makes ints of the whole numbers in decoded JSON, so that they can be sizes and axes.
+func withIntegers(v any) any {
+	switch v := v.(type) {
+	case float64:
+		if v == math.Trunc(v) && math.Abs(v) < 1<<53 {
+			return int64(v)
+		}
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = withIntegers(item)
+		}
+		return items
+	case map[string]any:
+		entries := map[string]any{}
+		for key, item := range v {
+			entries[key] = withIntegers(item)
+		}
+		return entries
+	}
+	return v
 }

@@ -167,10 +167,10 @@ func TestUses(t *testing.T) {
 }
 
 func TestLayer(t *testing.T) {
-	files := memory(map[string]string{"layer.py": "def scale(x, w, bias=0, unset=1):\n    x *= w\n    return x + bias + unset\n"})
+	files := memory(map[string]string{"layer.py": "def scale(x, w, bias, unset=1):\n    x *= w\n    return x + bias[0] * len(range(bias[1])) + unset\n"})
 	x, w := tensor.Floats([]int{2}, []float64{1, 2}), tensor.Floats([]int{2}, []float32{0.5, 3})
 	outputs, err := Layer(files, ".", "layer.py", "scale")(tensor.NewBuilder(), []tensor.Array{x}, []tensor.Array{w},
-		map[string]any{"bias": int64(10), "name": "ignored", "w": "not a weight"})
+		map[string]any{"bias": []any{10.0, 1.0}, "name": "ignored", "w": "not a weight"})
 	if err != nil || fmt.Sprint(outputs[0].Flat(), x.Flat()) != "[11.5 17] [1 2]" {
 		t.Errorf("got %v, %v", outputs, err)
 	}

@@ -159,6 +159,9 @@ func (in *Interp) jump(s *syntax.Jump) {
 	switch l := f.loop; s.Keyword {
 	case "return":
 		cond := in.Both(in.pathCondition(0), in.stillInLoops())
+		if len(f.results) > 0 {
+			value = in.asReturned(value, f.results[0].value)
+		}
 		f.results = append(f.results, guarded{cond, value})
 		in.arrive(&f.returns, cond)
 	case "break":
@@ -168,6 +171,29 @@ func (in *Interp) jump(s *syntax.Jump) {
 	default:
 		in.raised = in.errorHere(in.exceptionText(value))
 	}
+}
+
+// asReturned copies a list that is about to be merged with an earlier result
+// anyway. The original's length will come to depend on the path.
+func (in *Interp) asReturned(value, earlier Value) Value {
+	switch v := value.(type) {
+	case *list:
+		if v != earlier {
+			copied := in.newList(slices.Clone(v.items))
+			return inherit(copied, &copied.identity, &v.identity, &v.identity)
+		}
+	case Tuple:
+		if others, ok := earlier.(Tuple); ok && len(others) == len(v) {
+			out := make(Tuple, len(v))
+			for i, item := range v {
+				in.descend()
+				out[i] = in.asReturned(item, others[i])
+				in.depth--
+			}
+			return out
+		}
+	}
+	return value
 }
 
 func (in *Interp) exceptionText(exception Value) string {

@@ -347,7 +347,7 @@ func (in *Interp) length(v Value) Number {
 	}
 	switch v := v.(type) {
 	case *array:
-		return intValue(v.Shape[0])
+		return intValue(v.Len(0))
 	case string:
 		in.Spend(len(v) / 16)
 		return intValue(utf8.RuneCountInString(v))

@@ -44,7 +44,7 @@ func (in *Interp) iterate(v Value) nextFunc {
 	case *list:
 		return counted(func() int { v.check(); return len(v.items) }, func(i int) Value { return v.items[i] })
 	case *array:
-		return counted(func() int { return v.Shape[0] }, func(i int) Value { return in.arrayItem(v, i) })
+		return counted(func() int { return v.Len(0) }, func(i int) Value { return in.arrayItem(v, i) })
 	case *Masked:
 		rows, mask := v.rows(), v.Mask.Flat()
 		return counted(func() int { return len(mask) }, func(i int) Value { return guarded{mask[i], in.Wrap(rows.At(0, i))} })

@@ -115,7 +115,7 @@ func memoize(outer *Call) any {
 		if result == nil {
 			result = c.Call(outer.Arg("f"), c.Rest(), c.Keywords())
 		}
-		if constant && (len(c.open) == 0 || isScalar(result)) {
+		if constant && (len(c.open) == 0 || isScalar(result) && TypeName(result) != "ndarray") {
 			results[key] = result
 		}
 		return result

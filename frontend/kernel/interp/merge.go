@@ -117,7 +117,7 @@ func (m merger) alike(cond tensor.Scalar, x, y Value) Value {
 			return Tuple(m.pairs(cond, x, y))
 		}
 	case *array:
-		if y, ok := y.(*array); ok && slices.Equal(x.Shape, y.Shape) {
+		if y, ok := y.(*array); ok && slices.Equal(x.Shape, y.Shape) && x.Rank() > 0 {
 			return m.arrays(cond, x, y)
 		}
 	case *list:
@@ -144,9 +144,11 @@ func (m merger) alike(cond tensor.Scalar, x, y Value) Value {
 }
 
 func isScalar(v Value) bool {
-	switch v.(type) {
+	switch v := v.(type) {
 	case Number, complexNumber:
 		return true
+	case *array:
+		return v.Rank() == 0
 	}
 	return false
 }

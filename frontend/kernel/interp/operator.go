@@ -39,7 +39,7 @@ func (in *Interp) Elementwise(operands []Value, f func([]ndarray.Array) ndarray.
 		arrays[i], masked = m.Array, m
 	}
 	if masked == nil {
-		return in.wrapArray(f(arrays))
+		return in.wrapArray(f(arrays).LaidOutLike(arrays...))
 	}
 	for i, v := range operands {
 		if _, isMasked := v.(*Masked); !isMasked && arrays[i].Rank() > masked.Array.Rank()-masked.Mask.Rank() {

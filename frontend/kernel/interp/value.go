@@ -119,8 +119,15 @@ func (in *Interp) wrapArray(a ndarray.Array) Value {
 		return complexNumber{a.Clone()}
 	case a.Rank() == 0:
 		return a.Number()
-	case a.Owner == nil:
-		in.Spend(2 * len(a.Data))
+	}
+	return in.NewArray(a)
+}
+
+// NewArray is Wrap, except that an array with no dimensions stays an array.
+func (in *Interp) NewArray(a ndarray.Array) Value {
+	if a.Owner == nil {
+		const overhead = 16
+		in.Spend(overhead + 2*len(a.Data))
 		owner := in.newIdentity()
 		a.Owner = &owner
 	}
@@ -279,7 +286,7 @@ func mantissa(n Number) num.Int {
 
 // ToInts converts a shape or axes: one integer or several.
 func (in *Interp) ToInts(v Value) []int {
-	if _, single := v.(Number); single {
+	if isScalar(v) {
 		return []int{in.ToInt(v)}
 	}
 	out := []int{}

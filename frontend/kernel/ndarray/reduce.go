@@ -76,8 +76,7 @@ func (o *Ops) Reduce(u *Ufunc, a Array, t DType, axes []int) Array {
 
 func (o *Ops) sum(a Array, axes []int) Array {
 	// NumPy walks memory in order, which decides how floats round.
-	order := a.AllAxes()
-	slices.SortStableFunc(order, func(i, j int) int { return max(a.Strides[j], -a.Strides[j]) - max(a.Strides[i], -a.Strides[i]) })
+	order := a.memoryOrder()
 	if len(axes) == a.Rank() && !a.Type.In(Whole) {
 		a = a.View(a.Transpose(order...))
 	} else if len(axes) == 1 && order[len(order)-1] == tensor.Axis(axes[0], a.Rank()) {

@@ -1,8 +1,6 @@
 package ndarray
 
 import (
-	"slices"
-
 	"github.com/alkaid-build/alkaid/graph/tensor"
 )
 
@@ -115,11 +113,11 @@ func (o *Ops) scatterValues(s Selection, value Array, combine *Ufunc) Array {
 	if combine != nil {
 		t = value.Type.Strong()
 	}
-	result, back := make([]int, len(shape)), make([]int, len(shape))
-	for axis := range shape {
-		result[axis], back[axis] = shape[order[axis]], slices.Index(order, axis)
+	result := make([]int, len(shape))
+	for axis, from := range order {
+		result[axis] = shape[from]
 	}
-	return Of(o.fit(value, t, result).Transpose(back...).Copy(), t)
+	return Of(o.fit(value, t, result).Transpose(inverse(order)...).Copy(), t)
 }
 
 func (o *Ops) updated(old, value Number, hit tensor.Scalar, combine *Ufunc) tensor.Scalar {

@@ -14,7 +14,9 @@ func full(c *call, shape []int, value array, t ndarray.DType) array {
 }
 
 func filled(value int) func(*call) any {
-	return func(c *call) any { return full(c, c.Ints("shape"), ndarray.Int(value), dtypeOr(c, ndarray.Float64)) }
+	return func(c *call) any {
+		return c.NewArray(full(c, c.Ints("shape"), ndarray.Int(value), dtypeOr(c, ndarray.Float64)))
+	}
 }
 
 func like(c *call, value interp.Value) array {
@@ -23,14 +25,14 @@ func like(c *call, value interp.Value) array {
 	if c.Has("shape") {
 		shape = c.Ints("shape")
 	}
-	return full(c, shape, c.ToArrayOf(value, t), t)
+	return full(c, shape, c.ToArrayOf(value, t), t).LaidOutLike(a)
 }
 
 var creation = library{
 	"array(object, dtype=None, copy=True, ndmin=0)": func(c *call) any {
 		a := withRank(c.ToArrayOf(c.Arg("object"), dtypeOr(c, 0)), min(c.Int("ndmin"), tensor.MaxDims))
 		if c.Bool("copy") {
-			return a.Clone()
+			return c.NewArray(a.Clone().LaidOutLike(a))
 		}
 		return a
 	},
@@ -56,7 +58,7 @@ var creation = library{
 	"ones(shape, dtype=None)":        filled(1),
 	"full(shape, fill_value, dtype=None)": func(c *call) any {
 		value := c.ToArrayOf(c.Arg("fill_value"), dtypeOr(c, 0))
-		return full(c, c.Ints("shape"), value, value.Type)
+		return c.NewArray(full(c, c.Ints("shape"), value, value.Type))
 	},
 	"zeros_like|empty_like(a, dtype=None, *, shape=None)": func(c *call) any { return like(c, c.Wrap(0)) },
 	"ones_like(a, dtype=None, *, shape=None)":             func(c *call) any { return like(c, c.Wrap(1)) },

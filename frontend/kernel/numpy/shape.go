@@ -229,8 +229,14 @@ var members = library{
 	"reshape(self, *shape, order='C')": func(c *call) any { return reshape(c, c.Array("self"), variadicInts(c)) },
 	"transpose(self, *axes)":           func(c *call) any { return transposed(c.Array("self"), variadicInts(c)...) },
 	"flatten(self, order='C')":         func(c *call) any { return ravel(c, c.Array("self")).Clone() },
-	"tolist(self)":                     func(c *call) any { return toList(c, c.Array("self")) },
-	"item(self)":                       func(c *call) any { return toList(c, c.Array("self").Shaped()) },
+	"copy(self)": func(c *call) any {
+		if m, isMasked := c.Arg("self").(*interp.Masked); isMasked {
+			return m
+		}
+		return c.Array("self").Clone()
+	},
+	"tolist(self)": func(c *call) any { return toList(c, c.Array("self")) },
+	"item(self)":   func(c *call) any { return toList(c, c.Array("self").Shaped()) },
 	"astype(self, dtype, *, copy=True)": func(c *call) any {
 		return mapOne(c, "self", func(a array) array {
 			if a = c.Cast(a, toDType(c.Arg("dtype"))); c.Bool("copy") {

@@ -52,7 +52,12 @@ func ignoringNaN(name string, u *ndarray.Ufunc) *ndarray.Ufunc {
 var composedUfuncs = []*ndarray.Ufunc{
 	ignoringNaN("fmin", ndarray.Minimum),
 	ignoringNaN("fmax", ndarray.Maximum),
-	ndarray.Composed("square", 1, func(o *ops, x, _ array) array { return o.Mul(x, x) }),
+	ndarray.Composed("square", 1, func(o *ops, x, _ array) array {
+		if x.Type == ndarray.Bool {
+			x.Type = ndarray.Int8
+		}
+		return o.Mul(x, x)
+	}),
 	ndarray.Composed("fabs", 1, func(o *ops, x, _ array) array { return o.Map(ndarray.Absolute, o.Inexact(x)) }),
 	ndarray.Composed("reciprocal", 1, func(o *ops, x, _ array) array { return o.Cast(o.Div(ndarray.Float(1), x), x.Type.Strong()) }),
 	ndarray.Composed("logical_not", 1, func(o *ops, x, _ array) array { return o.Map(ndarray.Invert, o.Cast(x, ndarray.Bool)) }),

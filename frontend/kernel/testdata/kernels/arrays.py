@@ -249,3 +249,20 @@ def complex_values(x):  # in: s4[4]
     w.imag[0] += 1
     s = np.concatenate([z, w]).sum() / 2 + z @ z + complex(x[0], 1)
     return w.real, w.imag, s.real, s.imag, np.floor(np.abs(z)), z == 1j, (z / (1 + 1j)).real
+
+
+def memory_order(x):  # in: s4[2,3]
+    results = [x.T + 1, x.T.copy(), np.copy(x.T), np.array(x.T), np.zeros_like(x.T), x.T.astype(float), x.T + x.reshape(3, 2)]
+    for y in results:
+        y.reshape(-1)[1] = 99
+    return results
+
+
+def no_dimensions(x):  # in: s4[3]
+    total, scale = np.array(0), np.ones(())
+    alias = total
+    total += x[0]
+    total[...] = total + 1
+    if x[1] > 0:
+        scale = scale * 2
+    return alias, scale, x[np.array(1)], np.square(x > 0) + (x > 0)

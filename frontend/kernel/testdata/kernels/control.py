@@ -328,3 +328,27 @@ def shift_register(x):  # in: s4[5]
         line[1] += 1
         sums.append(sum(line) + line[0] * len(line))
     return sums, line.popleft(), line.pop(), list(line)
+
+
+def list_after_return(x):  # in: s4[3]
+    out = []
+    for v in x:
+        if v == 3:
+            return [0, 0, 0]
+        out.append(v)
+    return out
+
+
+def rebinding_then_writing(x):  # in: s4[3]
+    a = [x[0], x[1]]
+    if x[2] > 0:
+        a = [x[1], x[0]]
+    a[0] += 1
+    st = np.zeros(2, int)
+    for v in x:
+        if v > 0:
+            st = st + v
+        st[0] -= 1
+        if v < -2:
+            st = np.zeros(2, int)
+    return a, st
