@@ -190,7 +190,7 @@ func (in *Interp) Inline(design frontend.Traced, inputs []tensor.Array) []tensor
 }
 
 func (in *Interp) newFrame(name string, scope *syntax.Scope, outer *frame) *frame {
-	const steps = 8
+	const steps = 32
 	in.Spend(steps + len(scope.Names))
 	f := &frame{identity: in.newIdentity(), name: name, scope: scope, variables: make([]variable, len(scope.Names)), outer: outer}
 	if outer != nil {
