@@ -15,8 +15,11 @@ type geometry struct {
 
 func (o *options) kernelGeometry(rank int, paddings ...string) geometry {
 	return geometry{
-		size: o.sizes(o.need("kernel_size"), rank, 1, 1), strides: o.sizes("strides", rank, 1, 1), dilation: o.sizes("dilation_rate", rank, 1, 1),
-		padding: o.choice("padding", append([]string{"valid", "same"}, paddings...)...), channelsFirst: o.channelsFirst(),
+		size:          o.sizes(o.need("kernel_size"), rank, 1, 1),
+		strides:       o.sizes("strides", rank, 1, 1),
+		dilation:      o.sizes("dilation_rate", rank, 1, 1),
+		padding:       o.choice("padding", append([]string{"valid", "same"}, paddings...)...),
+		channelsFirst: o.channelsFirst(),
 	}
 }
 

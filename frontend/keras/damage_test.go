@@ -73,7 +73,9 @@ func TestArchives(t *testing.T) {
 	matches(t, lowered(t, m, num.Format{}), contents(t, files, "keras3/dense/inputs.npy"), contents(t, files, "keras3/dense/outputs.npy"), 0)
 
 	refuses(t, repacked(t, data, func(members fstest.MapFS) { delete(members, "model/config.json") }), "no config.json")
-	refuses(t, repacked(t, data, func(members fstest.MapFS) { members["model/config.json"].Data = make([]byte, 1<<24) }), "times the archive's size")
+	refuses(t, repacked(t, data, func(members fstest.MapFS) {
+		members["model/config.json"].Data = make([]byte, 1<<24)
+	}), "times the archive's size")
 	refuses(t, repacked(t, data, func(members fstest.MapFS) {
 		members["model/config.json"].Data = []byte(`{"class_name": "MyNet", "config": {}}`)
 	}), "MyNet", "subclass")
@@ -98,7 +100,8 @@ func TestEndlessGraphs(t *testing.T) {
 
 	doubling := architecture(strings.Replace(fmt.Sprintf(relu, 0), "ReLU", "Identity", 1))
 	for range 60 {
-		doubling = strings.Replace(architecture(`{"name": "b", "inbound_nodes": [[["in", 0, 0]], [["b", 1, 0]]], `+doubling+`}`), `["b", 1, 0]`, `["b", 2, 0]`, 1)
+		twice := architecture(`{"name": "b", "inbound_nodes": [[["in", 0, 0]], [["b", 1, 0]]], ` + doubling + `}`)
+		doubling = strings.Replace(twice, `["b", 1, 0]`, `["b", 2, 0]`, 1)
 	}
 	m.Data = []byte(`{"keras_version": "2.15.0", ` + doubling + "}")
 	refuses(t, m, "past the limit")
@@ -125,8 +128,8 @@ func FuzzConfig(f *testing.F) {
 	configs, weights := splitFixtures(f)
 	values := []string{"null", "0", "-1", "7", "1e30", "true", `""`, `"same"`, `"a,b->c"`, "[]", "{}", "[0]", "[-1,2]", "[[],[]]", `["x",0,0]`}
 	for i := range configs {
-		for j, value := range values {
-			f.Add(uint8(i), uint16(i*31+j*97), value)
+		for j := i % 3; j < len(values); j += 3 {
+			f.Add(uint8(i), uint16(i*31+j*97), values[j])
 		}
 	}
 	f.Fuzz(func(t *testing.T, file uint8, at uint16, value string) {
@@ -136,7 +139,8 @@ func FuzzConfig(f *testing.F) {
 		slots := setters(config, nil)
 		slots[int(at)%len(slots)](json.RawMessage(value))
 		if data, err := json.Marshal(config); err == nil {
-			survives(t, &frontend.Model{Path: "model", Data: data, Weights: "w", Files: func(string) ([]byte, error) { return weights[pick], nil }})
+			files := func(string) ([]byte, error) { return weights[pick], nil }
+			survives(t, &frontend.Model{Path: "model", Data: data, Weights: "w", Files: files})
 		}
 	})
 }

@@ -25,10 +25,19 @@ import (
 
 var archiveFolder = flag.String("archives", "testdata", "folder with the archives from make_keras2.py and make_keras3.py")
 
-// fixtures holds the archives' files, as keras2/MODEL/FILE and keras3/MODEL/FILE.
+// fixtures holds the archives' files, as ARCHIVE/MODEL/FILE.
 var fixtures = sync.OnceValues(func() (fstest.MapFS, error) {
 	files := fstest.MapFS{}
-	return files, errors.Join(unpack(files, "keras2"), unpack(files, "keras3"))
+	entries, err := os.ReadDir(*archiveFolder)
+	for _, entry := range entries {
+		if name, isArchive := strings.CutSuffix(entry.Name(), ".tar.gz"); isArchive {
+			err = errors.Join(err, unpack(files, name))
+		}
+	}
+	if err == nil && len(files) == 0 {
+		err = errors.New("there are no archives in " + *archiveFolder)
+	}
+	return files, err
 })
 
 func unpack(files fstest.MapFS, name string) error {

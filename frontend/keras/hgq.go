@@ -58,8 +58,7 @@ func (o *options) enabled(attribute, suffix string) any {
 
 // port returns a layer's input or output quantiser.
 func (o *options) port(attribute string) function {
-	q := o.hgqQuantizer(o.enabled(attribute, "_conf"))
-	return func(c *call, x tensor.Array) tensor.Array { return q.apply(c.part(quantizerAt(attribute)), x) }
+	return o.hgqQuantizer(o.enabled(attribute, "_conf")).at(attribute)
 }
 
 // quantisedLayer puts a layer between its input and output quantisers.

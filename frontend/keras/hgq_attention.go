@@ -11,14 +11,14 @@ import (
 // and biases its parts have depends on the library's version and on global
 // settings, so the stored weights decide that.
 type attention struct {
-	axes                      []int // nil for all but the batch and the features
-	outputRank                int
-	fuse                      string // the projections that share an input quantiser
-	project, shorten          projection
-	shortened                 [2]place // of the Linformer's key and value
-	in, out                   *hgqQuantizer
-	softmax                   tableSoftmax
-	scoresOut, last *hgqQuantizer
+	axes             []int // nil for all but the batch and the features
+	outputRank       int
+	fuse             string // the projections that share an input quantiser
+	project, shorten projection
+	shortened        [2]place // of the Linformer's key and value
+	in, out          *hgqQuantizer
+	softmax          tableSoftmax
+	scoresOut, last  *hgqQuantizer
 }
 
 // projection is an einsum of x and the weights of a part of the layer. widths
@@ -63,7 +63,7 @@ func (o *options) attention() *attention {
 	return &attention{
 		axes: o.integers("attention_axes"), outputRank: len(o.integers("output_shape", 0)), fuse: o.choice("fuse", "none", "kv", "qkv"),
 		in: quantizer("qkvo_iq"), out: quantizer("qkvo_oq"), last: quantizer("oq"),
-		softmax:  o.tableSoftmax("softmax_", o.flag("stable_softmax", true), scaler),
+		softmax:   o.tableSoftmax("softmax_", o.flag("stable_softmax", true), scaler),
 		scoresOut: quantizer("softmax_oq"),
 	}
 }
@@ -71,9 +71,9 @@ func (o *options) attention() *attention {
 func (o *options) denseProjection(in *hgqQuantizer) projection {
 	kernel, bias := o.hgqQuantizer(o.take("qkvo_kq_conf")), o.hgqQuantizer(o.take("qkvo_bq_conf"))
 	return func(c, widths *call, e equation, x tensor.Array) tensor.Array {
-		y := c.Einsum(tensor.Exact, e.String(), in.ifStored(widths, x), kernel.apply(c.part(quantizerAt("kq")), c.weights.next("kernel")))
+		y := c.Einsum(tensor.Exact, e.String(), in.ifStored(widths, x), kernel.at("kq")(c, c.weights.next("kernel")))
 		if stored, ok := c.weights.find("bias"); ok {
-			return c.exact(tensor.Add, y, bias.apply(c.part(quantizerAt("bq")), stored).Broadcast(y.Shape))
+			return c.exact(tensor.Add, y, bias.at("bq")(c, stored).Broadcast(y.Shape))
 		}
 		return y
 	}
@@ -126,20 +126,19 @@ func (a *attention) build(c *call) []tensor.Array {
 	}
 	// In these equations x is a feature, y a head and z an axis of a head.
 	toHeads := equation{l.query + "x", "xyz", l.query + "yz"}
-	query, key, value = a.through(c, a.project, queryPart, toHeads, query), a.through(c, a.project, keyPart, toHeads, key), a.through(c, a.project, valuePart, toHeads, value)
+	query = a.through(c, a.project, queryPart, toHeads, query)
+	key = a.through(c, a.project, keyPart, toHeads, key)
+	value = a.through(c, a.project, valuePart, toHeads, value)
 	pairs := l.shared + "y" + l.attended + sources
 	scores := a.weigh(c, c.Einsum(tensor.Exact, equation{l.key + "yz", l.query + "yz", pairs}.String(), key, query), len(l.attended))
 	y := c.Einsum(tensor.Exact, equation{pairs, l.key + "yz", l.query + "yz"}.String(), scores, value)
 	features := "nopqrstu"[:min(a.outputRank, 8)]
 	y = a.through(c, a.project, outputPart, equation{l.query + "yz", "yz" + features, l.query + features}, y)
-	return []tensor.Array{a.last.apply(c.part(quantizerAt("oq")), y), scores}[:1+asCount(c.args["return_attention_scores"])]
-}
-
-func asCount(flag any) int {
-	if flag == true {
-		return 1
+	y = a.last.at("oq")(c, y)
+	if c.args["return_attention_scores"] == true {
+		return []tensor.Array{y, scores}
 	}
-	return 0
+	return []tensor.Array{y}
 }
 
 // weigh applies the masks and the softmax to scores, which end in count axes of
@@ -161,5 +160,5 @@ func (a *attention) weigh(c *call, scores tensor.Array, count int) tensor.Array 
 		mask = c.exact(tensor.Where, causal, mask, constant(0))
 	}
 	part := c.part(place{"softmax", "q_softmax", 0})
-	return a.scoresOut.apply(part.part(quantizerAt("oq")), a.softmax.apply(part, scores, mask, sequence(-count, count)))
+	return a.scoresOut.at("oq")(part, a.softmax.apply(part, scores, mask, sequence(-count, count)))
 }

@@ -22,7 +22,11 @@ type hgqQuantizer struct {
 
 // hgqAt returns the quantiser that a layer keeps under an attribute such as "kq".
 func (o *options) hgqAt(attribute string) function {
-	q := o.hgqQuantizer(o.take(attribute + "_conf"))
+	return o.hgqQuantizer(o.take(attribute + "_conf")).at(attribute)
+}
+
+// at returns q as a function of a layer that keeps its widths under an attribute.
+func (q *hgqQuantizer) at(attribute string) function {
 	return func(c *call, x tensor.Array) tensor.Array { return q.apply(c.part(quantizerAt(attribute)), x) }
 }
 

@@ -32,12 +32,12 @@ func (s tableSoftmax) apply(c *call, x, mask tensor.Array, axes []int) tensor.Ar
 	mask = mask.Broadcast(x.Shape)
 	if s.stable {
 		x = c.exact(tensor.Sub, maskedMaximum(mask).over(c, x, axes, true), x)
-		x = c.exact(tensor.Neg, s.expIn.apply(exp.part(quantizerAt("iq")), x))
+		x = c.exact(tensor.Neg, s.expIn.at("iq")(exp, x))
 	}
-	powers := s.expOut.apply(exp.part(quantizerAt("oq")), c.float(tensor.Exp, c.scale(x, s.scaler)))
+	powers := s.expOut.at("oq")(exp, c.float(tensor.Exp, c.scale(x, s.scaler)))
 	powers = c.exact(tensor.Where, mask, powers, constant(0))
-	sums := s.invIn.apply(inv.part(quantizerAt("iq")), reduction(total).over(c, powers, axes, true))
-	reciprocals := s.invOut.apply(inv.part(quantizerAt("oq")), c.float(tensor.Div, constant(1), c.shift(sums, epsilon)))
+	sums := s.invIn.at("iq")(inv, reduction(total).over(c, powers, axes, true))
+	reciprocals := s.invOut.at("oq")(inv, c.float(tensor.Div, constant(1), c.shift(sums, epsilon)))
 	return c.exact(tensor.Mul, powers, reciprocals)
 }
 

@@ -1,6 +1,7 @@
 package keras
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -26,7 +27,8 @@ type tables struct {
 const maxListedBits = 8
 
 func (o *options) tables(in *hgqQuantizer, outKey string) tables {
-	t := tables{depth: o.sizes("n_hl", 1, 0, 1)[0], hidden: o.activation("subnn_activation"), in: in, out: o.hgqQuantizer(o.take(o.need(outKey)))}
+	t := tables{depth: o.sizes("n_hl", 1, 0, 1)[0], hidden: o.activation("subnn_activation"), in: in}
+	t.out = o.hgqQuantizer(o.take(o.need(outKey)))
 	if norm := o.batchNorm("bn_"); o.flag("batch_norm", false) {
 		t.norm = &norm
 	}
@@ -64,10 +66,7 @@ func tableDense(o *options) function {
 
 func tableEinsumDense(o *options) function {
 	o.ignore("output_shape")
-	normalized, biasAxes := o.text("normalize_axes"), o.text("bias_axes")
-	if normalized == "" {
-		normalized = biasAxes
-	}
+	normalized := cmp.Or(o.text("normalize_axes"), o.text("bias_axes"))
 	return o.tableLayer(parseEquation(o.text(o.need("equation"))), normalized, false, identity)
 }
 
@@ -99,35 +98,31 @@ func (t tables) einsum(c, widths *call, e equation, x tensor.Array) tensor.Array
 			labels, shape, x = labels+label, append(shape, size), x.Expand(-1)
 		}
 	}
-	numbers := tensor.Generate(net.shape, func(i int) tensor.Scalar { return tensor.Int(int64(i)) })
-	spread := func(a tensor.Array, axes string) tensor.Array { return arrange(a, axes, labels).Broadcast(shape) }
-	if t.norm != nil {
-		normalized := t.normalized
-		if normalized == "" {
-			normalized = pick(e.kernel, e.output)
-		}
-		factor, offset := t.normalization(c)
-		net.factor, net.offset = arrange(factor, normalized, e.kernel).Broadcast(net.shape).Flat(), arrange(offset, normalized, e.kernel).Broadcast(net.shape).Flat()
-		net.divisor = math.Sqrt(float64(tensor.Size(shape) / extent(x.Broadcast(shape), positions(labels, e.output))))
-	}
 	c.spend(tensor.Size(shape))
+	if x = x.Broadcast(shape); t.norm != nil {
+		net.factor, net.offset = t.normalization(c, e, net.shape)
+		net.divisor = math.Sqrt(float64(x.Size() / max(extent(x, positions(labels, e.output)), 1)))
+	}
 	inFormats := t.in.formats(widths).Broadcast(shape)
-	if x = x.Broadcast(shape); t.in != nil {
+	outFormats := t.out.formats(c.part(place{"toq/quantizer", "quantizer", 0})).Broadcast(shape)
+	if t.in != nil {
 		x = t.in.to(c, x, inFormats)
 	}
-	outFormats := t.out.formats(c.part(place{"toq/quantizer", "quantizer", 0})).Broadcast(shape)
-	return c.Einsum(tensor.Exact, labels+"->"+e.output, t.lookUp(c, net, x, spread(numbers, e.kernel), inFormats, outFormats))
+	numbers := tensor.Generate(net.shape, func(i int) tensor.Scalar { return tensor.Int(int64(i)) })
+	y := t.lookUp(c, net, x, arrange(numbers, e.kernel, labels).Broadcast(shape), inFormats, outFormats)
+	return c.Einsum(tensor.Exact, labels+"->"+e.output, y)
 }
 
-func (t tables) normalization(c *call) (factor, offset tensor.Array) {
+// normalization returns the factor and the offset for each network of a kernel.
+func (t tables) normalization(c *call, e equation, kernel []int) (factors, offsets []tensor.Scalar) {
+	factorOf := t.norm.quotient
 	if t.ownNorm {
-		s := t.norm.load(c.part(place{"bn_module", "batch_normalization", 0}))
-		factor = t.norm.factor(c, s)
-		return factor, s.offset(c, factor)
+		c, factorOf = c.part(place{"bn_module", "batch_normalization", 0}), t.norm.factor
 	}
-	s := t.norm.load(c)
-	factor = t.norm.quotient(c, s)
-	return factor, s.offset(c, factor)
+	s, axes := t.norm.load(c), cmp.Or(t.normalized, pick(e.kernel, e.output))
+	factor := factorOf(c, s)
+	perNetwork := func(a tensor.Array) []tensor.Scalar { return arrange(a, axes, e.kernel).Broadcast(kernel).Flat() }
+	return perNetwork(factor), perNetwork(s.offset(c, factor))
 }
 
 // table identifies the elements that share a network and both formats.

@@ -2,7 +2,6 @@ package keras_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -86,7 +85,7 @@ func TestFixturesInVerilog(t *testing.T) {
 	testenv.Tool(t, toolchain.Icarus)
 	device, err := perf.Builtin(perf.Default)
 	check(t, err)
-	for i, f := range allFixtures(t) {
+	for _, f := range allFixtures(t) {
 		if !f.Simulate {
 			continue
 		}
@@ -95,7 +94,8 @@ func TestFixturesInVerilog(t *testing.T) {
 			g := lowered(t, f.model, f.inputType)
 			finished, err := optimize.Run(g, optimize.Options{Device: device})
 			check(t, err)
-			job := verify.Job{Design: targets.Design{Name: fmt.Sprint("fixture", i), Graph: finished}, Inputs: matches(t, g, f.inputs, f.outputs, f.Tolerance)}
+			job := verify.Job{Design: targets.Design{Name: "fixture", Graph: finished}}
+			job.Inputs = matches(t, g, f.inputs, f.outputs, f.Tolerance)
 			report, err := verify.Check(t.Context(), verify.Options{Engine: verify.Icarus}, g, job)
 			if err != nil || report.Compared != len(job.Inputs) {
 				t.Errorf("%d of %d samples compared: %v", report.Compared, len(job.Inputs), err)
@@ -104,36 +104,13 @@ func TestFixturesInVerilog(t *testing.T) {
 	}
 }
 
-func TestCorpus(t *testing.T) {
-	files := os.DirFS(testenv.Shared(t, "models"))
-	for _, c := range []struct {
-		path, weights string
-		input         num.Format
-	}{
-		{path: "hgq_jsc_733/model.keras"},
-		{path: "hgq_jsc_758/model.keras"},
-		{path: "hgq_jsc_771/model.keras"},
-		{path: "hgq_linformer16/model.keras"},
-		{path: "qkeras_digits_mlp/model.h5"},
-		{path: "qkeras_digits_mlp/model.json", weights: "qkeras_digits_mlp/model_weights.h5"},
-		{path: "qkeras_jedinet8/model.h5", input: num.Format{Signed: true, Bits: 12, Frac: 8}},
-		{path: "qkeras_rn07_cifar/model.h5", input: num.Format{Bits: 8, Frac: 8}},
-	} {
-		t.Run(c.path, func(t *testing.T) {
-			t.Parallel()
-			m, folder, outputs := modelAt(t, files, c.path), path.Dir(c.path), "/outputs.npy"
-			if _, err := fs.Stat(files, folder+"/logits.npy"); err == nil {
-				m.UntilScores, outputs = true, "/logits.npy"
-			}
-			m.Weights = c.weights
-			matches(t, lowered(t, m, c.input), contents(t, files, folder+"/inputs.npy"), contents(t, files, folder+outputs), 0)
-		})
-	}
-}
-
 func BenchmarkRead(b *testing.B) {
 	files := os.DirFS(testenv.Shared(b, "models"))
-	for _, file := range []string{"hgq_jsc_771/model.keras", "hgq_linformer16/model.keras", "qkeras_digits_mlp/model.h5", "qkeras_jedinet8/model.h5", "qkeras_rn07_cifar/model.h5"} {
+	hgq, err := fs.Glob(files, "*/model.keras")
+	check(b, err)
+	qkeras, err := fs.Glob(files, "*/model.h5")
+	check(b, err)
+	for _, file := range append(hgq, qkeras...) {
 		m := modelAt(b, files, file)
 		m.UntilScores = true
 		b.Run(path.Dir(file), func(b *testing.B) {

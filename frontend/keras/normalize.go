@@ -72,8 +72,8 @@ func (c *call) affine(p tensor.Precision, x, factor, offset tensor.Array, axes [
 // batchNormalization also serves QKeras, which quantises each of the weights.
 func batchNormalization(o *options) function {
 	n, axes := o.batchNorm(""), o.integers("axis", -1)
-	gamma, beta, mean, variance := o.weightQuantizer("gamma"), o.weightQuantizer("beta"), o.weightQuantizer("mean"), o.weightQuantizer("variance")
-	inverse := o.weightQuantizer("inverse")
+	gamma, beta, inverse := o.weightQuantizer("gamma"), o.weightQuantizer("beta"), o.weightQuantizer("inverse")
+	mean, variance := o.weightQuantizer("mean"), o.weightQuantizer("variance")
 	return func(c *call, x tensor.Array) tensor.Array {
 		s := n.load(c)
 		if s.mean, s.variance = mean(c, s.mean), variance(c, s.variance); n.scale {

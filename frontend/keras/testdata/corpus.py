@@ -51,7 +51,9 @@ class Corpus:
         path = Path(self.args.output)
         if self.args.only and path.exists():
             with tarfile.open(path) as archive:
-                self.files = {m.name: archive.extractfile(m).read() for m in archive if m.name.split("/")[0] not in self.args.only}
+                self.files = {
+                    m.name: archive.extractfile(m).read() for m in archive if m.name.split("/")[0] not in self.args.only
+                }
         for maker in makers:
             name = maker.__name__
             if not self.args.only or name in self.args.only:
