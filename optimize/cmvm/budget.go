@@ -14,8 +14,8 @@ func (m *matrix) budget() budget {
 		entries += len(r.entries)
 	}
 	// Annealing pays most in a larger matrix, and where weights have many digits.
-	// Tiny problems come by
-	// the thousand and have little to gain; huge ones must still end soon.
+	// Tiny problems come by the thousand and have little to gain, and huge ones
+	// must still end soon.
 	digits, perWeight := float64(m.digits), min(float64(m.digits)/float64(entries), 3)
 	perDigit := min(max(2500*perWeight*perWeight, 8*digits), 60*digits)
 	steps := int(min(perDigit*digits, 30e6+float64(digits*digits/2.5), 600e6))

@@ -22,15 +22,34 @@ type value struct {
 
 // build returns the network as a solution, with an estimate of its LUTs.
 func (net *network) build(p *Problem, swaps int) (*Solution, float64) {
-	b := builder{tree: tree{network: net}, built: make([]value, len(net.nodes)), swaps: swaps}
 	order := net.sums()
 	net.passDemandDown(order)
-	terms := 0
+	b := newBuilder(net, order, swaps)
 	for _, id := range order {
-		terms += len(net.nodes[id].terms) - 1
+		b.built[id] = b.buildSum(&net.nodes[id])
 	}
-	b.terms, b.solution.Adders = make([]Term, 0, terms+terms/(net.arity-1)+len(order)), make([][]Term, 0, terms/(net.arity-1)+len(order))
-	b.signals = make([]signal, net.inputs, int(net.inputs)+cap(b.solution.Adders))
+	b.solution.Outputs = make([]Term, len(net.outputs))
+	for o, t := range net.outputs {
+		b.solution.Outputs[o] = b.built[t.node].times(t.scale).export()
+	}
+	solution := b.solution // a copy, so that the builder can be freed
+	return &solution, orient(p, &solution, b.signals)
+}
+
+func newBuilder(net *network, order []int32, swaps int) *builder {
+	joins := 0
+	for _, id := range order {
+		joins += len(net.nodes[id].terms) - 1
+	}
+	adders := joins/(net.arity-1) + len(order)
+	b := &builder{
+		tree:     tree{network: net},
+		solution: Solution{Adders: make([][]Term, 0, adders)},
+		terms:    make([]Term, 0, joins+adders),
+		built:    make([]value, len(net.nodes)),
+		signals:  make([]signal, net.inputs, int(net.inputs)+adders),
+		swaps:    swaps,
+	}
 	for id := range net.inputs {
 		n := &net.nodes[id]
 		b.built[id] = value{term{id, 0}, n.depth, float32(float64(n.depth) * net.adders.Two.Delay / 2)}
@@ -39,15 +58,7 @@ func (net *network) build(p *Problem, swaps int) (*Solution, float64) {
 	for _, t := range net.outputs {
 		b.level = max(b.level, net.nodes[t.node].depth)
 	}
-	for _, id := range order {
-		b.built[id] = b.buildSum(&net.nodes[id])
-	}
-	b.solution.Outputs = make([]Term, len(net.outputs))
-	for o, t := range net.outputs {
-		b.solution.Outputs[o] = b.built[t.node].times(t.scale).export()
-	}
-	solution := b.solution
-	return &solution, orient(p, &solution, b.signals)
+	return b
 }
 
 func (t term) export() Term { return Term{t.node, t.scale.shift(), t.scale.neg()} }
@@ -116,7 +127,7 @@ func (b *builder) addLeaf(t term) {
 	v := &b.built[t.node]
 	by := v.scale.times(t.scale)
 	leaf := part{
-		span: b.nodes[t.node].span.times(t.scale.float()), shift: by.shift(), neg: by.neg(),
+		span: b.nodes[t.node].times(t.scale.float()), shift: by.shift(), neg: by.neg(),
 		level: v.level, delay: v.delay, kids: [3]int32{v.node},
 	}
 	leaf.top = max(leaf.wires().width(), leaf.shift+1)
@@ -141,6 +152,6 @@ func (b *builder) emit(id int32) term {
 	slices.SortStableFunc(terms, func(s, t Term) int { return int(s.Shift - t.Shift) })
 	b.terms = append(b.terms, terms...)
 	b.solution.Adders = append(b.solution.Adders, slices.Clip(b.terms[len(b.terms)-len(terms):]))
-	b.signals = append(b.signals, signal{p.span.times(1 / by.float()), b.goal.demand - p.shift})
+	b.signals = append(b.signals, signal{p.times(1 / by.float()), b.goal.demand - p.shift})
 	return term{b.inputs + int32(len(b.solution.Adders)) - 1, by}
 }

@@ -59,13 +59,18 @@ func (m *matrix) network(f form) *network {
 			net.nodes[int(net.inputs)+i].depth += (net.limit - needed + 1) / 2
 		}
 	}
+	m.addRows(net, f.rows)
+	return net
+}
+
+func (m *matrix) addRows(net *network, rows [][]term) {
 	first := int32(len(net.nodes))
-	for r, terms := range f.rows {
+	for r, terms := range rows {
 		n := node{terms: terms, output: true, keepSign: m.rows[r].keepSign, demand: m.rows[r].demand}
 		n.depth = net.depthOf(terms, net.loadOf(terms))
 		var s span
 		for _, e := range m.rows[r].entries {
-			s = s.plus(net.nodes[e.Input].span.times(toFloat(e.Weight)).clamped())
+			s = s.plus(net.nodes[e.Input].times(toFloat(e.Weight)).clamped())
 			n.support |= net.nodes[e.Input].support
 		}
 		n.setSpan(s)
@@ -75,5 +80,4 @@ func (m *matrix) network(f form) *network {
 	for o, t := range m.outputs {
 		net.outputs[o] = term{first + t.node, t.scale}
 	}
-	return net
 }

@@ -114,7 +114,7 @@ func (net *network) describe(n *node, terms []term) {
 // roughSpan takes the terms to be independent.
 func (net *network) roughSpan(terms []term) (s span) {
 	for _, t := range terms {
-		s = s.plus(net.nodes[t.node].span.times(t.scale.float()))
+		s = s.plus(net.nodes[t.node].times(t.scale.float()))
 	}
 	return s
 }
@@ -127,7 +127,7 @@ func (net *network) exactSpan(terms []term) (s span) {
 	net.reached = net.reached[:0]
 	complete := net.gather(terms, 0, len(terms)+64)
 	for _, input := range net.reached {
-		s = s.plus(net.nodes[input].span.times(net.weights[input]))
+		s = s.plus(net.nodes[input].times(net.weights[input]))
 		net.weights[input] = 0
 	}
 	if !complete {

@@ -171,9 +171,9 @@ func (s *sharer) priority(p pair, count int) int {
 	}
 	low, high, _ := s.terms(p)
 	a, b, adders := &s.net.nodes[low.node], &s.net.nodes[high.node], s.net.adders
-	sum := a.span.plus(b.span.times(high.scale.float()))
+	sum := a.plus(b.times(high.scale.float()))
 	if a == b {
-		sum = a.span.times(1 + high.scale.float())
+		sum = a.times(1 + high.scale.float())
 	}
 	cost := adders.LUT([]perf.Operand{
 		{Width: int(a.width), Signed: a.lo < 0},

@@ -221,7 +221,7 @@ func checkDepth(t *testing.T, p *Problem, s *Solution) {
 		}
 		depths = append(depths, deepest)
 	}
-	if deepest := slices.Max(depths); deepest > max(m.limit+mostEarnedTicks+4, slices.Max(m.depths)) {
+	if deepest := slices.Max(depths); deepest > max(m.limit+mostEarnedTicks+2*graceTicks, slices.Max(m.depths)) {
 		t.Fatalf("the depth is %d ticks, and the limit %d", deepest, m.limit)
 	}
 }

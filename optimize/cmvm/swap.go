@@ -8,9 +8,10 @@ const (
 	swapHope  = 2   // the most LUTs that the adders above them are likely to save
 
 	// What lateness counts as. The goal rests on an estimate, so a tree may miss
-	// it by a tick at a price, and by more only if it cannot help it.
+	// it by a little at a price, and by more only if it cannot help it.
 	lutPerNS          = 0.5
-	lutForOneTick     = 4
+	graceTicks        = 2
+	lutPerLateTick    = 4
 	lutPerFurtherTick = 1 << 15
 
 	// mostSwapped is the most adders in a tree that is improved. Among more, those
@@ -116,7 +117,7 @@ func (t *tree) accept(a, b int32, tolerance float32) bool {
 func (t *tree) lateness() float32 {
 	root := &t.parts[t.root]
 	late := max(root.level-t.goal.level, 0)
-	return float32(lutPerNS*root.delay) + float32(lutForOneTick*min(late, 1)+lutPerFurtherTick*max(late-1, 0))
+	return float32(lutPerNS*root.delay) + float32(lutPerLateTick*late+lutPerFurtherTick*max(late-graceTicks, 0))
 }
 
 func (t *tree) reprice(id int32) (increase float32) {
