@@ -164,13 +164,13 @@ func (l *lowering) toFloat(v value, p tensor.Precision) value {
 	lastKept := l.Bitwise(graph.And, l.Shift(dropped, 1), l.complement(dropped))
 	odd := l.Not(l.Equal(l.Bitwise(graph.And, x, lastKept), l.Int(0)))
 	biased := l.Sum([]graph.Term{{Coef: one, Arg: x}, {Coef: one, Arg: l.Shift(dropped, -1)}, {Coef: one, Arg: odd}}, num.Int{})
-	nearest := func(code num.Int) num.Int {
+	toNearest := func(code num.Int) num.Int {
 		f, _ := tensor.Fold(tensor.Cast, p, tensor.Fixed(num.Fixed{Mant: code, Exp: v.exp})).Fixed()
 		code, _ = f.In(v.exp)
 		return code
 	}
 	rounded := l.Bitwise(graph.And, biased, l.complement(dropped))
-	return l.exact(l.Narrow(rounded, num.Range{Lo: nearest(l.Range(x).Lo), Hi: nearest(l.Range(x).Hi)}), v.exp)
+	return l.exact(l.Narrow(rounded, num.Range{Lo: toNearest(l.Range(x).Lo), Hi: toNearest(l.Range(x).Hi)}), v.exp)
 }
 
 func (l *lowering) complement(x graph.ID) graph.ID { return l.Bitwise(graph.Xor, x, l.Int(-1)) }

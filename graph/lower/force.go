@@ -24,6 +24,9 @@ func (l *lowering) force(e *expr) value {
 	if v, ok := l.fromStaircase(e, cone.Bits); ok {
 		return v
 	}
+	if v, ok := l.fromPlane(e); ok {
+		return v
+	}
 	if cone.Bits <= tableBeatsEmulation || cone.Bits <= MaxTableBits && !l.emulatesCheaply(e) {
 		return l.tabulate(e, cone)
 	}

@@ -29,6 +29,7 @@ type lowering struct {
 	ranks   map[graph.ID]rank
 	tables  map[string]tabulation
 	stairs  map[string]*staircase
+	planes  map[string]*plane
 	terms   []graph.Term
 	scratch []num.Int
 }
@@ -38,7 +39,7 @@ type lowering struct {
 func Lower(g *tensor.Graph, rules graph.Rules) (*graph.Graph, error) {
 	l := &lowering{
 		Builder: graph.NewBuilder(rules), source: g, values: make([]value, g.Elements()), live: g.Live(),
-		ranks: map[graph.ID]rank{}, tables: map[string]tabulation{}, stairs: map[string]*staircase{},
+		ranks: map[graph.ID]rank{}, tables: map[string]tabulation{}, stairs: map[string]*staircase{}, planes: map[string]*plane{},
 	}
 	for _, in := range g.Inputs {
 		if in.Real != tensor.Exact {

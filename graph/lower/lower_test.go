@@ -226,6 +226,27 @@ func TestRequantisingIsAMultiplyAndShift(t *testing.T) {
 	}
 }
 
+func TestResidualAdditionNeedsNoTable(t *testing.T) {
+	s8 := num.Format{Signed: true, Bits: 8}
+	g := trace([]num.Format{s8, s8}, func(b *tensor.Builder, x []tensor.Scalar) []tensor.Scalar {
+		scale := func(op tensor.Op, x tensor.Scalar, by float32) tensor.Scalar {
+			return b.Apply(op, tensor.Float32, x, tensor.Float(float64(by)))
+		}
+		sum := b.Apply(tensor.Add, tensor.Float32, scale(tensor.Mul, x[0], 0.03127), scale(tensor.Mul, x[1], 0.017713))
+		q := num.Quantizer{Format: s8, Rounding: num.HalfToEven, Overflow: num.Saturate}
+		relu := b.Apply(tensor.Max, tensor.Float32, sum, tensor.Int(0))
+		return []tensor.Scalar{b.Quantize(tensor.Of(scale(tensor.Div, relu, 0.041903)), q).Item()}
+	})
+	lowered := check(t, g, graph.AllRules)
+	var all [][]num.Int
+	for i := range int64(1 << 16) {
+		all = append(all, []num.Int{num.I(int64(int8(i))), num.I(int64(int8(i >> 8)))})
+	}
+	if err := agree(g, lowered, all); err != nil || len(lowered.Tables) > 0 || len(lowered.Nodes) > 150 {
+		t.Errorf("%d nodes and %d tables: %v", len(lowered.Nodes), len(lowered.Tables), err)
+	}
+}
+
 func TestFloat32InputsCompareByBitPattern(t *testing.T) {
 	special := []float64{0, math.Copysign(0, -1), 1, -1, 0.1, -0.1, 1e-45, -1e-45, 1e-300, 3e38, -3e38, 1e300, math.Inf(1), math.Inf(-1), math.NaN()}
 	for _, bound := range special {

@@ -45,14 +45,22 @@ func (l *lowering) tabulate(e *expr, cone graph.Cone) value {
 	return l.exact(id, t.exp)
 }
 
-func (l *lowering) evaluate(p *program, cone graph.Cone) tabulation {
+// runOver runs a program for each index of a cone, whose nodes' values are then
+// in l.scratch.
+func (l *lowering) runOver(p *program, cone graph.Cone, visit func(result tensor.Scalar, reachable bool)) {
 	if len(l.scratch) < len(l.Nodes) {
 		l.scratch = make([]num.Int, 2*len(l.Nodes))
 	}
+	l.Enumerate(cone, l.scratch, func(reachable bool) {
+		visit(p.run(func(id graph.ID) num.Int { return l.scratch[id] }), reachable)
+	})
+}
+
+func (l *lowering) evaluate(p *program, cone graph.Cone) tabulation {
 	var entries []value
 	var free, undefined []num.Int
-	l.Enumerate(cone, l.scratch, func(reachable bool) {
-		v, finite := p.run(func(id graph.ID) num.Int { return l.scratch[id] }).Fixed()
+	l.runOver(p, cone, func(result tensor.Scalar, reachable bool) {
+		v, finite := result.Fixed()
 		if !finite || !reachable {
 			free, v = append(free, num.I(int64(len(entries)))), num.Fixed{}
 		}
