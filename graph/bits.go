@@ -41,8 +41,8 @@ func (b *Builder) simplerShr(x ID, n int) (ID, bool) {
 			for i := range terms {
 				terms[i].Coef = terms[i].Coef.Rsh(zeros)
 			}
-			defer func(group int32) { b.Group = group }(b.Group)
-			b.Group = node.Imm
+			defer func(group, origin int32) { b.Group, b.Origin = group, origin }(b.Group, b.Origin)
+			b.Group, b.Origin = node.Imm, node.Origin
 			return b.Shift(b.Adder(terms, b.Offset(x).Rsh(zeros), node.Range.Shift(-zeros)), zeros-n), true
 		}
 	}

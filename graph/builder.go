@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/alkaid-build/alkaid/graph/num"
@@ -48,11 +49,10 @@ func NewBuilder(rules Rules) *Builder {
 
 // Reserve makes room for about as much as like holds.
 func (b *Builder) Reserve(like *Graph) {
-	b.Nodes = slices.Grow(b.Nodes, len(like.Nodes))
-	b.terms = slices.Grow(b.terms, len(like.terms))
-	for len(b.slots) < 2*len(like.Nodes) {
-		b.rehash()
-	}
+	nodes := len(like.Nodes) + len(like.Nodes)/4
+	b.Nodes = slices.Grow(b.Nodes, nodes)
+	b.terms = slices.Grow(b.terms, len(like.terms)+len(like.terms)/4)
+	b.rehash(1 << bits.Len(uint(2*max(nodes, len(b.slots)))))
 }
 
 // Has reports whether a rule is on.
@@ -151,14 +151,14 @@ func (b *Builder) intern(n Node) ID {
 	id := b.push(n)
 	b.slots[at] = slot{hash, id + 1}
 	if b.filled++; 2*b.filled > len(b.slots) {
-		b.rehash()
+		b.rehash(2 * len(b.slots))
 	}
 	return id
 }
 
-func (b *Builder) rehash() {
+func (b *Builder) rehash(size int) {
 	old := b.slots
-	b.slots = make([]slot, 2*len(old))
+	b.slots = make([]slot, size)
 	mask := uint32(len(b.slots) - 1)
 	for _, s := range old {
 		if s.next != 0 {

@@ -144,7 +144,7 @@ func (p *poser) poseAs(sums []graph.ID, termsOf func(graph.ID) []graph.Term) (*c
 }
 
 func (p *poser) output(id graph.ID, terms []graph.Term) cmvm.Output {
-	if len(terms) <= 3 {
+	if len(terms) <= 3 { // an adder may read one node twice
 		terms = graph.Combine(slices.Clone(terms))
 	}
 	out, reach := cmvm.Output{Entries: make([]cmvm.Entry, len(terms))}, num.Range{}

@@ -52,14 +52,15 @@ func drawIn(g *graph.Graph, o Options, drawn []bool) *graph.Graph {
 		if g.Nodes[id].Op != graph.Sum {
 			return graph.None
 		}
-		offset := num.Int{}
+		offset, largest := num.Int{}, 0
 		terms, pending = terms[:0], append(pending[:0], graph.Term{Coef: num.I(1), Arg: id})
 		for len(pending) > 0 {
 			outer := pending[len(pending)-1]
 			pending = pending[:len(pending)-1]
 			offset = offset.Add(outer.Coef.Mul(g.Offset(outer.Arg)))
-			if w.Group == 0 {
-				w.Group = g.Nodes[outer.Arg].Imm
+			// The largest part says whose sum this is: a layer's, not its quantiser's.
+			if size := totalDigits(g.Terms(outer.Arg)); size > largest {
+				largest, w.Group, w.Origin = size, g.Nodes[outer.Arg].Imm, g.Nodes[outer.Arg].Origin
 			}
 			for _, t := range g.Terms(outer.Arg) {
 				if t.Coef = t.Coef.Mul(outer.Coef); drawn[t.Arg] {

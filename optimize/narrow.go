@@ -20,7 +20,7 @@ func narrow(g *graph.Graph, o Options) *graph.Graph {
 	return rewrite(g, o, nil, func(w *graph.Rewriter, id graph.ID) graph.ID {
 		node := &g.Nodes[id]
 		if sum, shift, bits := n.wrappedSum(id); sum != graph.None {
-			w.Group = g.Nodes[sum].Imm
+			w.Group, w.Origin = g.Nodes[sum].Imm, g.Nodes[sum].Origin
 			return w.Narrow(w.Wrap(w.Shift(n.modulo(w, sum, bits), -shift), int(node.Imm), node.Signed), node.Range)
 		}
 		if node.Op == graph.Shr {

@@ -10,12 +10,14 @@ import (
 )
 
 // ballast returns bytes that are never touched, and so take no memory. The
-// collector counts them all the same, and leaves a small build alone.
+// collector counts them all the same, and leaves a small build alone, although it
+// is set to keep a large one close to its live size.
 func ballast() []byte {
 	if os.Getenv("GOGC") != "" {
 		return nil
 	}
-	return make([]byte, 32<<20)
+	debug.SetGCPercent(50)
+	return make([]byte, 64<<20)
 }
 
 func version() string {

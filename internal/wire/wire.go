@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/alkaid-build/alkaid/graph/num"
 )
@@ -44,6 +45,9 @@ func (c *Codec) fail() { c.failed, c.data = true, nil }
 // Int passes an integer of any fixed size.
 func Int[T ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64](c *Codec, v *T) {
 	if !c.reading {
+		if cap(c.data)-len(c.data) < binary.MaxVarintLen64 { // append's own growth copies a large graph too often
+			c.data = slices.Grow(c.data, len(c.data)+64)
+		}
 		c.data = binary.AppendVarint(c.data, int64(*v))
 		return
 	}
