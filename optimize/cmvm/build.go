@@ -130,7 +130,7 @@ func (b *builder) addLeaf(t term) {
 		span: b.nodes[t.node].times(t.scale.float()), shift: by.shift(), neg: by.neg(),
 		level: v.level, delay: v.delay, kids: [3]int32{v.node},
 	}
-	leaf.top = max(leaf.wires().width(), leaf.shift+1)
+	leaf.top = leaf.shift + b.signals[v.node].width()
 	b.parts = append(b.parts, leaf)
 }
 

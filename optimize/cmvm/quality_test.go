@@ -87,9 +87,9 @@ func TestNegationIsAvoided(t *testing.T) {
 }
 
 func TestBitsSideBySideAreFree(t *testing.T) {
-	p := problemOf(12, 1, func(i, _ int) int64 { return 1 << (3 * i) })
+	p := problemOf(40, 1, func(int, int) int64 { return 1 })
 	for i := range p.Inputs {
-		p.Inputs[i].Range = num.OfWidth(3, false)
+		p.Inputs[i].Range, p.Outputs[0].Entries[i].Weight = num.OfWidth(64, false), num.Pow2(64*i)
 	}
 	if got := measure(t, p, Solve(p)); got != (measured{}) {
 		t.Errorf("a concatenation costs %v", got)

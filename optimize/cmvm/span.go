@@ -18,11 +18,12 @@ const (
 func spanOf(r num.Range) span { return span{toFloat(r.Lo), toFloat(r.Hi)} }
 
 func toFloat(v num.Int) float64 {
-	if small, ok := v.Int64(); ok {
-		return float64(small)
+	if v.BitLen() <= 53 {
+		return float64(v.Low64())
 	}
+	// Rounding up could make a range look a bit wider.
 	f, _ := num.Fixed{Mant: v}.Float64()
-	return clamp(f)
+	return clamp(math.Nextafter(f, 0))
 }
 
 func clamp(f float64) float64 { return min(max(f, -spanLimit), spanLimit) }

@@ -52,7 +52,7 @@ func (t *tree) price(id int32) {
 	p := &t.parts[id]
 	var operands [3]perf.Operand
 	var total span
-	count, level, delay := 0, int32(0), float32(0)
+	count, top, level, delay := 0, int32(0), int32(0), float32(0)
 	lowest, allNeg := scale(allBits), scale(1)
 	for _, kid := range p.kids {
 		if kid == none {
@@ -62,7 +62,7 @@ func (t *tree) price(id int32) {
 		operands[count] = perf.Operand{Shift: int(k.shift), Width: int(k.top - k.shift), Signed: k.wires().lo < 0, Neg: k.neg}
 		by := scaleOf(k.shift, k.neg)
 		lowest, allNeg = min(lowest, by), allNeg&by
-		total, level, count = total.plus(k.span), max(level, k.level), count+1
+		total, top, level, count = total.plus(k.span), max(top, k.top), max(level, k.level), count+1
 		if k.delay > delay {
 			delay = k.delay
 		}
@@ -79,10 +79,14 @@ func (t *tree) price(id int32) {
 	for i := range count {
 		operands[i].Neg = operands[i].Neg != p.neg
 	}
-	p.top = max(p.wires().width(), p.shift+1)
+	if p.top = max(p.wires().width(), p.shift+1); top > scaleBits {
+		p.top = top // the span is clamped, and says too little
+	}
 	lut, ns := t.adders.Cost(operands[:count], int(min(p.top, t.goal.demand)))
 	if ns > 0 {
 		level += int32(count)
+	} else {
+		p.top = top // nothing carries, however the span was rounded
 	}
 	if mustKeepSign && p.neg {
 		lut, ns = lut+negationCost(t.adders, min(p.top, t.goal.demand)-p.shift), ns+t.adders.Two.Delay
