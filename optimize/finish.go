@@ -76,7 +76,7 @@ func (f *finisher) replace(g *graph.Graph, wanted func(graph.ID) bool) (*graph.G
 		for ; len(others) > 0 && levels[others[0]] < m.level; others = others[1:] {
 			w.Visit(others[0], nil)
 		}
-		problem, inputs := poser.pose(m.sums)
+		problem, inputs := poser.pose(m)
 		p, err := f.solve(problem, countTerms(g, m.sums) >= cachedWeights)
 		if err != nil {
 			return nil, err

@@ -14,7 +14,8 @@ const (
 	// Sums that share operands are solved together up to this many terms. Larger
 	// sets split by matrix product, so that a convolution repeats one problem.
 	jointTerms = 1 << 11
-	// Sums that belong to no matrix product split at this many terms.
+	// Sums that belong to no matrix product split at this many terms. Such parts
+	// do not repeat, so at normal effort each gets only a quick search.
 	looseTerms = 1 << 16
 	// A problem with fewer weights is quicker to solve than to look up.
 	cachedWeights = 16
@@ -24,6 +25,7 @@ const (
 type matrix struct {
 	level int32
 	sums  []graph.ID
+	loose bool
 }
 
 // needsSolving reports whether a node is a sum with any choice of adders.
@@ -56,8 +58,10 @@ func findMatrices(g *graph.Graph, wanted func(graph.ID) bool) (matrices []matrix
 		}
 	}
 	for _, joined := range sets.partition(sums) {
-		for _, part := range splitLarge(g, joined) {
-			matrices = append(matrices, matrix{levels[part[0]], part})
+		parts := splitLarge(g, joined)
+		for _, part := range parts {
+			loose := len(parts) > 1 && g.Nodes[part[0]].Imm == 0 && g.Nodes[parts[1][0]].Imm == 0
+			matrices = append(matrices, matrix{levels[part[0]], part, loose})
 		}
 	}
 	return matrices, levels
@@ -111,8 +115,14 @@ func newPoser(g *graph.Graph, o Options) *poser {
 	}
 }
 
-// pose returns the problem for some sums, and the nodes that are its inputs.
-func (p *poser) pose(sums []graph.ID) (*cmvm.Problem, []graph.ID) { return p.poseAs(sums, p.Terms) }
+// pose returns the problem for a matrix, and the nodes that are its inputs.
+func (p *poser) pose(m matrix) (*cmvm.Problem, []graph.ID) {
+	problem, inputs := p.poseAs(m.sums, p.Terms)
+	if m.loose && problem.Effort == cmvm.Normal {
+		problem.Effort = cmvm.Fast
+	}
+	return problem, inputs
+}
 
 // poseAs is pose for sums that are to have other terms than they have now.
 func (p *poser) poseAs(sums []graph.ID, termsOf func(graph.ID) []graph.Term) (*cmvm.Problem, []graph.ID) {
@@ -167,7 +177,7 @@ func Problems(prepared *graph.Graph, o Options) (problems []*cmvm.Problem) {
 		if countTerms(prepared, m.sums) < cachedWeights {
 			continue
 		}
-		problem, _ := poser.pose(m.sums)
+		problem, _ := poser.pose(m)
 		if key := string(problem.Encode()); !seen[key] {
 			seen[key], problems = true, append(problems, problem)
 		}

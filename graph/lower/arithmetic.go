@@ -12,7 +12,7 @@ func (l *lowering) arithmetic(op tensor.Op, p tensor.Precision, x, y value) valu
 		x, y = l.made(x), l.made(y)
 	}
 	if x.lazy == nil && y.lazy == nil {
-		if x.isConst() && y.isConst() {
+		if x.isConst() && y.isConst() && op != tensor.FloorDiv && op != tensor.Mod { // these guard a zero divisor
 			return l.operand(tensor.Fold(op, p, tensor.Fixed(x.fixed()), tensor.Fixed(y.fixed())))
 		}
 		if v, ok := l.unrounded(op, p, x, y); ok && (op == tensor.Abs || op == tensor.FloorDiv || !l.rounds(op, p, v, x, y)) {
