@@ -3,6 +3,7 @@ package planner
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/alkaid-build/alkaid/cache"
 	"github.com/alkaid-build/alkaid/schema"
@@ -86,8 +87,11 @@ func (t *target) publish(dir string, owner *schema.Label) (*Report, error) {
 		return nil, err
 	}
 	var files []outputFile
-	for _, backEnd := range t.Emit {
-		emitted, err := t.emit(backEnd)
+	for _, b := range backEnds {
+		if !slices.Contains(t.Emit, b.name) {
+			continue
+		}
+		emitted, err := t.emit(b)
 		if err != nil {
 			return nil, err
 		}

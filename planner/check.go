@@ -9,14 +9,10 @@ import (
 	"time"
 
 	"github.com/alkaid-build/alkaid/graph"
-	"github.com/alkaid-build/alkaid/graph/alir"
 	"github.com/alkaid-build/alkaid/graph/eval"
-	"github.com/alkaid-build/alkaid/graph/lower"
 	"github.com/alkaid-build/alkaid/graph/num"
-	"github.com/alkaid-build/alkaid/graph/tensor"
 	"github.com/alkaid-build/alkaid/internal/diag"
 	"github.com/alkaid-build/alkaid/schema"
-	"github.com/alkaid-build/alkaid/targets"
 	"github.com/alkaid-build/alkaid/vectors"
 	"github.com/alkaid-build/alkaid/verify"
 )
@@ -47,11 +43,11 @@ func (t *target) check(ctx context.Context, o TestOptions) (checks []Check, err 
 	}
 	generated, exhaustive := verify.Stimulus(c.reference, o.Seed, o.Samples)
 	c.inputs, c.exhaustive = append(c.inputs, generated...), exhaustive
-	if slices.Contains(t.Emit, schema.Verilog) {
-		add(schema.Verilog, func() (string, error) { return c.simulate(ctx) })
-	}
-	if slices.Contains(t.Emit, schema.ALIR) {
-		add(schema.ALIR, c.readBack)
+	for _, b := range backEnds {
+		if slices.Contains(t.Emit, b.name) || b.selectedBy(o.Engine) {
+			add(b.name, func() (string, error) { return c.simulate(ctx, b) })
+			checks[len(checks)-1].simulates = !b.native
+		}
 	}
 	if o.Formal {
 		add("formal", func() (string, error) { return c.prove(ctx) })
@@ -115,51 +111,12 @@ func (c *checker) summarise(r verify.Report, err error) (string, error) {
 	return detail, nil
 }
 
-func (c *checker) simulate(ctx context.Context) (string, error) {
-	job, err := c.simulationJob(c.inputs)
+func (c *checker) simulate(ctx context.Context, b backEnd) (string, error) {
+	job, trace, err := c.execute(ctx, b, verify.Options{Engine: c.options.Engine, Limit: c.options.Limit}, c.inputs)
 	if err != nil {
 		return "", err
 	}
-	return c.summarise(verify.Check(ctx, verify.Options{Engine: c.options.Engine, Limit: c.options.Limit}, c.reference, job))
-}
-
-func (c *checker) readBack() (string, error) {
-	files, err := c.emittedFiles(schema.ALIR)
-	if err != nil {
-		return "", err
-	}
-	g, err := lowerALIR(files[0], c.reference)
-	if err != nil {
-		return "", fmt.Errorf("cannot read %s back: %s", files[0].Path, err.Error()) // its nodes are not the source's
-	}
-	trace := verify.Trace{Engine: "the ALIR reader", Outputs: eval.Compile(g).Rows(c.inputs)}
-	return c.summarise(verify.Compare(c.reference, verify.Job{Design: targets.Design{Graph: g}, Inputs: c.inputs}, trace))
-}
-
-// lowerALIR returns the graph of an ALIR file, with the ports of another.
-func lowerALIR(file targets.File, like *graph.Graph) (*graph.Graph, error) {
-	inner, outer := tensor.NewBuilder(), tensor.NewBuilder()
-	if err := alir.Read(inner, file.Path, file.Data); err != nil {
-		return nil, err
-	}
-	err := tensor.Try(func() {
-		var flat []tensor.Scalar
-		for _, p := range like.Inputs {
-			flat = append(flat, outer.Input(p.Name, p.Shape, p.Format).Flat()...)
-		}
-		flat = outer.Call(&inner.Graph, nil, tensor.Vector(flat))[0].Flat()
-		if len(flat) != graph.Columns(like.Outputs) {
-			tensor.Failf("it has %d outputs, not %d", len(flat), graph.Columns(like.Outputs))
-		}
-		for _, p := range like.Outputs {
-			outer.Output(p.Name, tensor.New(p.Shape, flat[:len(p.Elems)]))
-			flat = flat[len(p.Elems):]
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	return lower.Lower(&outer.Graph, 0)
+	return c.summarise(verify.Compare(c.reference, job, trace))
 }
 
 func (c *checker) prove(ctx context.Context) (string, error) {

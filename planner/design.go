@@ -3,18 +3,13 @@ package planner
 import (
 	"encoding/json"
 	"fmt"
-	"path"
-	"strings"
 
 	"github.com/alkaid-build/alkaid/cache"
 	"github.com/alkaid-build/alkaid/graph"
-	"github.com/alkaid-build/alkaid/graph/alir"
 	"github.com/alkaid-build/alkaid/internal/wire"
 	"github.com/alkaid-build/alkaid/optimize/schedule"
 	"github.com/alkaid-build/alkaid/perf"
-	"github.com/alkaid-build/alkaid/schema"
 	"github.com/alkaid-build/alkaid/targets"
-	"github.com/alkaid-build/alkaid/targets/verilog"
 )
 
 // costs returns the device model for the kind of RTL that the target asks for.
@@ -57,7 +52,7 @@ func decodeSchedule(data []byte) (*graph.Schedule, error) {
 }
 
 func (t *target) loadDesign() (d targets.Design, err error) {
-	d = targets.Design{Name: t.Label.Name, Device: t.device.Device, Primitives: t.Primitives}
+	d = targets.Design{Name: t.Label.Name, Device: t.device.Device, Primitives: t.Primitives, PeriodNs: t.Timing.PeriodNS}
 	if t.scheduled != nil && t.scheduled.has(graphBlob) {
 		d.Graph, err = take(t.scheduled, graphBlob, graph.Decode)
 	} else {
@@ -95,51 +90,4 @@ func (t *target) estimate() (err error) {
 		return []product{{name: reportFile, data: append(report, '\n')}, {sharesBlob, shares, estimate.ByOrigin}}, err
 	})
 	return err
-}
-
-// emit returns the step of a back end, whose outputs are named by their paths
-// in the output folder.
-func (t *target) emit(backEnd string) (*step, error) {
-	if backEnd == schema.ALIR {
-		key := t.planner.key("emit alir").WithDigest("graph", t.optimized.digest(graphBlob)).With("name", t.Label.Name)
-		return t.do("emit", key, t.emitALIR)
-	}
-	return t.do("emit", t.designKey("emit verilog"), t.emitVerilog)
-}
-
-func (t *target) emitALIR() ([]product, error) {
-	g, err := t.graph()
-	if err != nil {
-		return nil, err
-	}
-	data, err := alir.Export(g)
-	return []product{{name: t.Label.Name + ".alir.json", data: data}}, err
-}
-
-func (t *target) emitVerilog() (products []product, err error) {
-	d, err := t.design()
-	if err != nil {
-		return nil, err
-	}
-	files, err := verilog.Emit(d)
-	for _, f := range files {
-		products = append(products, product{name: path.Join(schema.Verilog, f.Path), data: f.Data})
-	}
-	return products, err
-}
-
-// emittedFiles returns a back end's files, with paths from its own folder.
-func (t *target) emittedFiles(backEnd string) (files []targets.File, err error) {
-	s, err := t.emit(backEnd)
-	if err != nil {
-		return nil, err
-	}
-	for _, o := range s.outputs {
-		data, err := s.bytes(o.Name)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, targets.File{Path: strings.TrimPrefix(o.Name, backEnd+"/"), Data: data})
-	}
-	return files, nil
 }

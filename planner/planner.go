@@ -49,10 +49,10 @@ type Planner struct {
 	actions memo[cache.ActionID, []cache.Output]
 }
 
-// Vocabulary returns the names of devices and passes that manifests may use.
+// Vocabulary returns the names of devices, passes and back ends that manifests may use.
 func Vocabulary() schema.Vocabulary {
 	others := slices.DeleteFunc(perf.Names(), func(name string) bool { return name == perf.Default })
-	return schema.Vocabulary{Devices: append([]string{perf.Default}, others...), Passes: optimize.PassNames()}
+	return schema.Vocabulary{Devices: append([]string{perf.Default}, others...), Passes: optimize.PassNames(), BackEnds: backEndNames()}
 }
 
 // New returns a planner for targets whose paths start at root. Used holds the

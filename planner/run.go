@@ -8,7 +8,6 @@ import (
 
 	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/graph/eval"
-	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/graph/tensor"
 	"github.com/alkaid-build/alkaid/internal/diag"
 	"github.com/alkaid-build/alkaid/schema"
@@ -19,7 +18,7 @@ import (
 // RunOptions names the vector files of a run, from the working folder.
 type RunOptions struct {
 	Input, Output string
-	// Engine, if set, simulates the Verilog. Otherwise the lowered graph is interpreted.
+	// Engine, if one of Engines, executes emitted code. Otherwise the lowered graph is interpreted.
 	Engine verify.Engine
 }
 
@@ -73,30 +72,22 @@ func (t *target) runSimulator(ctx context.Context, reference *graph.Graph, o Run
 	if err := inOrder(t.optimize, t.schedule); err != nil {
 		return 0, err
 	}
-	job, err := t.simulationJob(inputs)
+	b, err := findBackEnd(string(o.Engine))
 	if err != nil {
 		return 0, err
 	}
-	traces, err := verify.Simulate(ctx, verify.Options{Engine: o.Engine}, job)
+	_, trace, err := t.execute(ctx, b, verify.Options{Engine: o.Engine}, inputs)
 	if err != nil {
 		return 0, err
 	}
-	if n := len(traces[0].Unknown); n > 0 {
-		return 0, fmt.Errorf("%s gave X or Z for %d outputs; `alkaid test` shows where", o.Engine, n)
+	if n := len(trace.Unknown); n > 0 {
+		return 0, fmt.Errorf("%s gave X or Z for %d outputs; `alkaid test` shows where", trace.Engine, n)
 	}
-	return len(inputs), vectors.WriteOutputs(o.Output, job.Design.Graph.Outputs, traces[0].Outputs)
+	return len(inputs), vectors.WriteOutputs(o.Output, trace.Ports, trace.Outputs)
 }
 
 func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-func (t *target) simulationJob(inputs [][]num.Int) (job verify.Job, err error) {
-	job.Inputs = inputs
-	if job.Files, err = t.emittedFiles(schema.Verilog); err == nil {
-		job.Design, err = t.design()
-	}
-	return job, err
 }

@@ -13,6 +13,7 @@ import (
 
 // TestOptions says how to test.
 type TestOptions struct {
+	// Engine is one of Engines, or empty. Its back end is checked even if not emitted.
 	Engine  verify.Engine
 	Limit   time.Duration // on one run of a simulator
 	Samples int
@@ -35,6 +36,8 @@ type Check struct {
 	Status Status `json:"status"`
 	Detail string `json:"detail"`
 	err    error
+	// simulates says that the check has an outside tool execute emitted code.
+	simulates bool
 }
 
 // Status is the outcome of a Check.
@@ -64,7 +67,7 @@ func (p *Planner) Test(ctx context.Context, kernels []*schema.Kernel, o TestOpti
 		return r.Err
 	})
 	simulated := slices.ContainsFunc(results, func(r Tested) bool {
-		return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Name == schema.Verilog && c.Status != Skipped })
+		return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.simulates && c.Status != Skipped })
 	})
 	for i := range results {
 		if r := &results[i]; r.Err == nil && (o.Strict || !simulated) {
@@ -86,9 +89,9 @@ func firstError(checks []Check, status Status) error {
 func (t *target) outcome(name, detail string, err error) Check {
 	switch {
 	case toolchain.IsMissing(err):
-		return Check{name, Skipped, err.Error(), err}
+		return Check{Name: name, Status: Skipped, Detail: err.Error(), err: err}
 	case err != nil:
-		return Check{name, Failed, detail, t.locate(err)}
+		return Check{Name: name, Status: Failed, Detail: detail, err: t.locate(err)}
 	}
-	return Check{name, Passed, detail, nil}
+	return Check{Name: name, Status: Passed, Detail: detail}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/alkaid-build/alkaid/graph/num"
 )
 
-var vocabulary = Vocabulary{Devices: []string{"big", "small"}, Passes: []string{"fold", "cse"}}
+var vocabulary = Vocabulary{Devices: []string{"big", "small"}, Passes: []string{"fold", "cse"}, BackEnds: []string{"verilog", "alir"}}
 
 func decodeText(name, text string) (*Package, error) {
 	tree, errs := parseManifest(name, []byte(text))
@@ -186,7 +186,7 @@ const kernelK = "kernels:\n  k:\n    source: a.py\n"
 var badYAML = [][2]string{
 	{"kernel: {}", `1:1: unknown key "kernel" in a manifest; did you mean "kernels"?`},
 	{kernelK + "    emit: [verliog]", `4:12: unknown back end "verliog"; did you mean "verilog"?`},
-	{kernelK + "    emit: [vhdl]", `4:12: the vhdl back end is not supported`},
+	{kernelK + "    emit: [vhdl]", `4:12: unknown back end "vhdl"`},
 	{kernelK + "    operators: {a: 1}", `4:5: operators is not supported`},
 	{"processors: {cpu: {}}", `1:14: cpu: processors are not supported`},
 	{kernelK + "    source: b.py", `4:5: "source" is given twice; the first is at alkaid.yaml:3:5`},

@@ -11,8 +11,9 @@ import (
 
 // Vocabulary holds the names that other parts of the compiler define.
 type Vocabulary struct {
-	Devices []string // the built-in ones; the first is the default
-	Passes  []string
+	Devices  []string // the built-in ones; the first is the default
+	Passes   []string
+	BackEnds []string // the first is the default
 }
 
 // Package is the content of one manifest.
@@ -28,12 +29,6 @@ type File struct {
 	Path string
 	Pos  diag.Pos
 }
-
-// The back ends that `emit` may name.
-const (
-	Verilog = "verilog"
-	ALIR    = "alir"
-)
 
 // Settings are the keys that a target inherits from `defaults`.
 type Settings struct {

@@ -11,7 +11,7 @@ const maxStages = 10_000
 
 // baseSettings returns what holds where no manifest says otherwise.
 func (v Vocabulary) baseSettings() Settings {
-	return Settings{Device: v.Devices[0], Emit: []string{Verilog}, Effort: "normal"}
+	return Settings{Device: v.Devices[0], Emit: []string{v.BackEnds[0]}, Effort: "normal"}
 }
 
 // settingKeys returns the handlers that override inherited settings in s.
@@ -49,14 +49,9 @@ func (d *decoder) backEnds(f field) (names []string) {
 	if f.value == nil {
 		d.expected(f, "a list of back ends")
 	}
-	known := []string{Verilog, ALIR}
 	for _, item := range d.list(f) {
 		item.key = "back end"
-		if text, _ := item.value.(string); slices.Contains([]string{"vhdl", "vitis", "oneapi", "xls"}, strings.ToLower(text)) {
-			d.errs.Addf(item.node.pos, "the %s back end is %s; emit %s", text, unsupported, strings.Join(known, " or "))
-			continue
-		}
-		names = append(names, known[d.choice(item, known...)])
+		names = append(names, d.BackEnds[d.choice(item, d.BackEnds...)])
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -13,6 +13,8 @@ type Design struct {
 	Graph *graph.Graph
 	// Schedule places the registers; nil means none.
 	Schedule *graph.Schedule
+	// PeriodNs is the clock period that was asked for, or 0.
+	PeriodNs float64
 	// Device is what the hardware is tuned for; nil means no device in particular.
 	Device *perf.Device
 	// Primitives asks for the device's own LUT and carry cells.

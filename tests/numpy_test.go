@@ -15,8 +15,7 @@ import (
 
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/internal/testenv"
-	"github.com/alkaid-build/alkaid/optimize"
-	"github.com/alkaid-build/alkaid/perf"
+	"github.com/alkaid-build/alkaid/planner"
 	"github.com/alkaid-build/alkaid/schema"
 )
 
@@ -48,7 +47,7 @@ func (w workspace) describe(k *schema.Kernel, used map[schema.Label]*schema.Kern
 // equalsNumPy checks each kernel against real NumPy, in the interpreter and in simulated Verilog.
 func (w workspace) equalsNumPy(leaveOut ...string) {
 	testenv.Tool(w.t, "iverilog")
-	tree, err := schema.Open(w.dir, schema.Vocabulary{Devices: perf.Names(), Passes: optimize.PassNames()})
+	tree, err := schema.Open(w.dir, planner.Vocabulary())
 	if err != nil {
 		w.t.Fatal(err)
 	}

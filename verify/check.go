@@ -69,7 +69,7 @@ func Compare(reference *graph.Graph, job Job, trace Trace) (Report, error) {
 	if err := checkPorts(reference, g); err != nil {
 		return report, err
 	}
-	wanted, built := columnsOf(reference.Outputs), columnsOf(g.Outputs)
+	wanted, built := columnsOf(reference.Outputs), columnsOf(trace.Ports)
 	mismatch := &Mismatch{Engine: trace.Engine}
 	for sample, row := range eval.Compile(reference).Rows(job.Inputs) {
 		if row == nil && len(wanted) > 0 {

@@ -94,7 +94,7 @@ func (b *bench) readTraces(w workspace, engine Engine) ([]Trace, error) {
 	}
 	lines, traces := bytes.Fields(text), make([]Trace, len(b.jobs))
 	for i := range traces {
-		traces[i] = Trace{Engine: engine, Unknown: map[Position]bool{}}
+		traces[i] = Trace{Engine: engine, Ports: b.jobs[i].Design.Graph.Outputs, Unknown: map[Position]bool{}}
 	}
 	for cycle := range b.cycles {
 		for i, j := range b.jobs {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/targets"
 	"github.com/alkaid-build/alkaid/targets/verilog"
@@ -29,7 +30,7 @@ type Options struct {
 // Job is a design and the samples to put through it.
 type Job struct {
 	Design targets.Design
-	// Files is the design's Verilog. With none, it is emitted.
+	// Files is the design's code. With none, Simulate emits the Verilog.
 	Files []targets.File
 	// Inputs holds a row of raw integers for each sample.
 	Inputs [][]num.Int
@@ -38,6 +39,8 @@ type Job struct {
 // Trace is what a simulator saw at a design's outputs.
 type Trace struct {
 	Engine Engine
+	// Ports gives the formats of Outputs.
+	Ports []graph.Port
 	// Outputs holds a row of raw integers for each sample.
 	Outputs [][]num.Int
 	// Unknown marks the outputs that had an X or Z bit. Their values mean nothing.

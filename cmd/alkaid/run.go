@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,7 +39,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVarP(&options.Input, "input", "i", "", "`FILE` of samples, one a row: .npy or .csv")
 	flags.StringVarP(&options.Output, "output", "o", "", "`FILE` to write the results to: .npy or .csv")
-	flags.Var(engineFlag{&options.Engine}, "engine", "simulate the Verilog with icarus or verilator (default: the built-in interpreter)")
+	flags.Var(engineFlag{&options.Engine}, "engine", "execute emitted code: "+engineNames()+" (default: the built-in interpreter)")
 	cobra.CheckErr(command.MarkFlagRequired("input"))
 	cobra.CheckErr(command.MarkFlagRequired("output"))
 	return command
@@ -54,19 +55,23 @@ func exactly(names ...string) cobra.PositionalArgs {
 	}
 }
 
-// engineFlag is a flag that names a simulator.
+// engineFlag is a flag that names a back end, or one of its simulators.
 type engineFlag struct{ engine *verify.Engine }
 
 func (f engineFlag) String() string { return string(*f.engine) }
 func (engineFlag) Type() string     { return "ENGINE" }
 
 func (f engineFlag) Set(text string) error {
-	var names []string
-	for _, engine := range verify.Engines {
-		if names = append(names, string(engine)); strings.EqualFold(text, string(engine)) {
-			*f.engine = engine
-			return nil
-		}
+	if *f.engine = verify.Engine(strings.ToLower(text)); !slices.Contains(planner.Engines(), *f.engine) {
+		return fmt.Errorf("the engines are %s", engineNames())
 	}
-	return fmt.Errorf("the engines are %s", strings.Join(names, " and "))
+	return nil
+}
+
+func engineNames() string {
+	var names []string
+	for _, engine := range planner.Engines() {
+		names = append(names, string(engine))
+	}
+	return strings.Join(names, ", ")
 }

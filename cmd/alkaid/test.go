@@ -30,7 +30,7 @@ func (a *app) testCommand() *cobra.Command {
 	}
 	a.targetsFlags(command)
 	flags := command.Flags()
-	flags.Var(engineFlag{&options.Engine}, "engine", "icarus or verilator (default: whichever is installed and should finish first)")
+	flags.Var(engineFlag{&options.Engine}, "engine", "a simulator to use, or a back end to check even if not emitted: "+engineNames())
 	flags.IntVar(&options.Samples, "samples", 1000, "generate `N` samples, unless every input can be tried")
 	flags.Uint64Var(&options.Seed, "seed", 1, "`SEED` of the generated samples")
 	flags.BoolVar(&options.Strict, "strict", false, "fail if any check is skipped for want of a tool")

@@ -1,0 +1,142 @@
+package planner
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/alkaid-build/alkaid/cache"
+	"github.com/alkaid-build/alkaid/graph/num"
+	"github.com/alkaid-build/alkaid/targets"
+	"github.com/alkaid-build/alkaid/targets/verilog"
+	"github.com/alkaid-build/alkaid/verify"
+)
+
+// backEnd is a language that `emit` may name, and the way to execute it.
+type backEnd struct {
+	name    string
+	reads   timing
+	emit    func(targets.Design) ([]targets.File, error)
+	execute func(context.Context, verify.Options, verify.Job) (verify.Trace, error)
+	// simulators are the engines, beside the back end's own name, that select it.
+	simulators []verify.Engine
+	// native marks our own format, which gets no folder and needs no outside tool.
+	native bool
+}
+
+// timing is how much a back end is told about time.
+type timing int
+
+const (
+	untimed   timing = iota
+	scheduled        // our registers
+)
+
+// backEnds is the table that manifests, build, test and run all read. The first is the default.
+var backEnds = []backEnd{
+	{name: "verilog", reads: scheduled, emit: verilog.Emit, execute: verify.Verilog, simulators: verify.Engines},
+	{name: "alir", reads: untimed, emit: emitALIR, execute: executeALIR, native: true},
+}
+
+func backEndNames() (names []string) {
+	for _, b := range backEnds {
+		names = append(names, b.name)
+	}
+	return names
+}
+
+// Engines returns the names that select a back end for execution.
+func Engines() (names []verify.Engine) {
+	for _, b := range backEnds {
+		names = append(append(names, verify.Engine(b.name)), b.simulators...)
+	}
+	return names
+}
+
+func (b backEnd) selectedBy(engine verify.Engine) bool {
+	return string(engine) == b.name || slices.Contains(b.simulators, engine)
+}
+
+// findBackEnd returns the back end that has a name, or a simulator of that name.
+func findBackEnd(name string) (backEnd, error) {
+	for _, b := range backEnds {
+		if b.selectedBy(verify.Engine(name)) {
+			return b, nil
+		}
+	}
+	return backEnd{}, fmt.Errorf("unknown back end or engine %q", name)
+}
+
+// folder returns where, in a target's outputs, the back end's files go.
+func (b backEnd) folder() string {
+	if b.native {
+		return ""
+	}
+	return b.name + "/"
+}
+
+// view returns the key and the design of a back end, which cover only what it reads.
+func (t *target) view(b backEnd) (cache.Key, func() (targets.Design, error)) {
+	kind := "emit " + b.name
+	if b.reads == scheduled {
+		return t.designKey(kind).With("period", fmt.Sprint(t.Timing.PeriodNS)), t.design
+	}
+	key := t.planner.key(kind).WithDigest("graph", t.optimized.digest(graphBlob)).With("name", t.Label.Name)
+	return key, func() (d targets.Design, err error) {
+		d.Name = t.Label.Name
+		d.Graph, err = t.graph()
+		return d, err
+	}
+}
+
+// emit returns the step of a back end, whose outputs are named by their paths
+// in the output folder.
+func (t *target) emit(b backEnd) (*step, error) {
+	key, design := t.view(b)
+	return t.do("emit", key, func() (products []product, err error) {
+		d, err := design()
+		if err != nil {
+			return nil, err
+		}
+		files, err := b.emit(d)
+		for _, f := range files {
+			products = append(products, product{name: path.Join(b.folder(), f.Path), data: f.Data})
+		}
+		return products, err
+	})
+}
+
+// execute puts samples through the very files that a back end emits.
+func (t *target) execute(ctx context.Context, b backEnd, o verify.Options, inputs [][]num.Int) (job verify.Job, trace verify.Trace, err error) {
+	if !slices.Contains(b.simulators, o.Engine) {
+		o.Engine = verify.Auto
+	}
+	_, design := t.view(b)
+	if job.Design, err = design(); err != nil {
+		return job, trace, err
+	}
+	if job.Files, err = t.emittedFiles(b); err != nil {
+		return job, trace, err
+	}
+	job.Inputs = inputs
+	trace, err = b.execute(ctx, o, job)
+	return job, trace, err
+}
+
+// emittedFiles returns a back end's files, with paths from its own folder.
+func (t *target) emittedFiles(b backEnd) (files []targets.File, err error) {
+	s, err := t.emit(b)
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range s.outputs {
+		data, err := s.bytes(o.Name)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, targets.File{Path: strings.TrimPrefix(o.Name, b.folder()), Data: data})
+	}
+	return files, nil
+}
