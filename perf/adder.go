@@ -22,8 +22,8 @@ type Adders struct {
 // Chain prices one carry chain.
 type Chain struct {
 	LUTPerBit float64 `yaml:"lut_per_bit"`
-	Delay     float64 `yaml:"delay_ns"`
-	LUTDelay  float64 `yaml:"delay_ns_per_lut"`
+	Delay     float64 `yaml:"delay"`
+	LUTDelay  float64 `yaml:"delay_per_lut"`
 }
 
 // FitWidth is the operand width around which ShareFit and TreeFit are fitted.
@@ -79,7 +79,7 @@ func (a *Adders) LUT(terms []Operand, width int) float64 {
 	return lut
 }
 
-// Delay returns the nanoseconds through the adder that LUT prices.
+// Delay returns the logic levels through the adder that LUT prices.
 func (a *Adders) Delay(terms []Operand, width int) float64 {
 	_, delay := a.Cost(terms, width)
 	return delay

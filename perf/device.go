@@ -26,8 +26,13 @@ type Family string
 // The families.
 const (
 	UltraScalePlus Family = "ultrascale-plus"
-	Generic        Family = "generic" // any fabric whose cells no back end knows
+	Agilex7        Family = "agilex7"
+	ICE40          Family = "ice40"
+	ECP5           Family = "ecp5"
+	Generic        Family = "generic" // any other fabric
 )
+
+var families = []Family{UltraScalePlus, Agilex7, ICE40, ECP5, Generic}
 
 // HasAMDPrimitives reports whether LUT6_2 and carry cells can be instantiated.
 func (f Family) HasAMDPrimitives() bool { return f == UltraScalePlus }
@@ -37,11 +42,13 @@ type Device struct {
 	Name   string `yaml:"name"`
 	Family Family `yaml:"family"`
 	Tool   string `yaml:"tool"`
+	// Part is the chip that synthesis targets, as the family's tool names it.
+	Part   string `yaml:"part,omitempty"`
 	Timing Timing `yaml:"timing"`
 
 	Adders Adders `yaml:"adders"`
 	// PrimitiveAdders replaces Adders in WithPrimitives.
-	PrimitiveAdders Adders `yaml:"primitive_adders"`
+	PrimitiveAdders Adders `yaml:"primitive_adders,omitempty"`
 	Logic           Logic  `yaml:"logic"`
 }
 
@@ -129,21 +136,31 @@ func Names() []string {
 	return names
 }
 
-// Builtin returns a new copy of a built-in device.
-func Builtin(name string) (*Device, error) {
-	path := "devices/" + name + ".yaml"
-	data, err := builtins.ReadFile(path)
+// BuiltinFile returns the text of a built-in device, with its comments.
+func BuiltinFile(name string) ([]byte, error) {
+	data, err := builtins.ReadFile("devices/" + name + ".yaml")
 	if err != nil {
 		return nil, fmt.Errorf("unknown device %q (built in: %s)%s", name, strings.Join(Names(), ", "), diag.Suggest(name, Names()))
 	}
-	return Parse(path, data)
+	return data, nil
+}
+
+// Builtin returns a new copy of a built-in device.
+func Builtin(name string) (*Device, error) {
+	data, err := BuiltinFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(name, data)
 }
 
 // WithPrimitives returns the model for RTL that instantiates the family's LUT
-// and carry cells.
+// and carry cells, if it has any.
 func (d *Device) WithPrimitives() *Device {
 	with := *d
-	with.Adders = d.PrimitiveAdders
+	if d.Family.HasAMDPrimitives() {
+		with.Adders = d.PrimitiveAdders
+	}
 	return &with
 }
 

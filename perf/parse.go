@@ -1,12 +1,14 @@
 package perf
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -88,9 +90,9 @@ func (p *parser) section(n *yaml.Node, v reflect.Value, path string, complete bo
 		p.errs.Addf(p.pos(n), "%s must be a mapping", path)
 		return
 	}
-	keys, seen := make([]string, v.NumField()), make([]bool, v.NumField())
+	keys, seen, optional := make([]string, v.NumField()), make([]bool, v.NumField()), make([]bool, v.NumField())
 	for i := range keys {
-		keys[i] = v.Type().Field(i).Tag.Get("yaml")
+		keys[i], optional[i] = strings.CutSuffix(v.Type().Field(i).Tag.Get("yaml"), ",omitempty")
 	}
 	for pair := range slices.Chunk(n.Content, 2) {
 		key := pair[0].Value
@@ -107,7 +109,7 @@ func (p *parser) section(n *yaml.Node, v reflect.Value, path string, complete bo
 		}
 	}
 	for i, key := range keys {
-		if complete && !seen[i] {
+		if complete && !seen[i] && !optional[i] {
 			p.errs.Addf(p.pos(n), "%s lacks %q", path, key)
 		}
 	}
@@ -123,18 +125,26 @@ func (p *parser) checkRange(v reflect.Value, path string, mayBeNegative bool) {
 	}
 }
 
+// partName admits nothing that a tool's script or command line would interpret.
+var partName = regexp.MustCompile(`^([[:alnum:]]+(-[[:alnum:]]+)*)?$`)
+
 func (p *parser) validate(d *Device) {
 	require := func(ok bool, path, rule string) {
 		if path = "device." + path; !ok {
-			p.errs.Addf(p.places[path], "%s %s", path, rule)
+			p.errs.Addf(cmp.Or(p.places[path], p.places["device"]), "%s %s", path, rule)
 		}
 	}
-	require(d.Family == UltraScalePlus || d.Family == Generic, "family", fmt.Sprintf("must be %s or %s", UltraScalePlus, Generic))
+	require(slices.Contains(families, d.Family), "family", fmt.Sprint("must be one of ", families))
+	require(partName.MatchString(d.Part), "part", "must be letters and digits, joined by hyphens")
 	require(d.Timing.NsPerLevel > 0, "timing.ns_per_level", "must be above 0")
 	require(d.Logic.Table.LUTInputs >= 3 && d.Logic.Table.LUTInputs <= 8, "logic.table.lut_inputs", "must be from 3 to 8")
 	mux := d.Logic.Mux
 	require(mux.LUTSaving <= mux.LUTPerBit && mux.DelaySaving <= mux.Delay, "logic.mux", "saves more than it costs")
-	for path, a := range map[string]*Adders{"adders": &d.Adders, "primitive_adders": &d.PrimitiveAdders} {
+	sections := map[string]*Adders{"adders": &d.Adders}
+	if d.Family.HasAMDPrimitives() {
+		sections["primitive_adders"] = &d.PrimitiveAdders
+	}
+	for path, a := range sections {
 		require(a.Two.LUTPerBit > 0 && a.Two.Delay > 0, path, "needs an area and a delay under `two`")
 		require(!a.Ternary || a.Three.LUTPerBit > 0 && a.Three.Delay > 0, path, "is ternary, so it needs an area and a delay under `three`")
 		require(a.Share.PerUse > 0 && a.Tree.PerTerm > 0, path, "needs `share` and `tree`")

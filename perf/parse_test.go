@@ -24,8 +24,8 @@ func TestBuiltinsReadBack(t *testing.T) {
 		if back, err := Parse("copy.yaml", []byte(saved)); err != nil || *back != *d || d.Name != name {
 			t.Errorf("%s reads back as %+v, %v", name, back, err)
 		}
-		if with := d.WithPrimitives(); !with.Adders.Ternary || with.Adders == d.Adders {
-			t.Errorf("%s has the same adders with primitives", name)
+		if with := d.WithPrimitives(); d.Family.HasAMDPrimitives() == (with.Adders == d.Adders) {
+			t.Errorf("%s has the wrong adders with primitives", name)
 		}
 	}
 	if _, err := Builtin("ultrascale-pls"); err == nil || !strings.Contains(err.Error(), `did you mean "ultrascale-plus"`) {
@@ -40,8 +40,9 @@ func TestParseErrors(t *testing.T) {
 		{"tool: vivado", "", `d.yaml:1:1: device lacks "tool"`},
 		{"tool: vivado", "tool: a\ntool: b", `d.yaml:4:1: device has "tool" twice`},
 		{"tool: vivado", "tool: a: b", "d.yaml:3: mapping values are not allowed"},
-		{"family: ultrascale-plus", "family: stratix", "d.yaml:2:9: device.family must be ultrascale-plus or generic"},
-		{"register_ns: ", "register_ns: -", "d.yaml:6:18: device.timing.register_ns must be from 0 to 1000"},
+		{"family: ultrascale-plus", "family: stratix", "d.yaml:2:9: device.family must be one of [ultrascale-plus agilex7 "},
+		{"part: ", "part: x; ", "d.yaml:4:7: device.part must be letters and digits"},
+		{"register_ns: ", "register_ns: -", "d.yaml:7:18: device.timing.register_ns must be from 0 to 1000"},
 		{"register_ns: ", "register_ns: .nan #", "device.timing.register_ns must be from 0 to 1000"},
 		{"register_ns: ", "register_ns: x", "device.timing.register_ns must be a number"},
 		{"ns_per_level: ", "ns_per_level: 0 #", "device.timing.ns_per_level must be above 0"},

@@ -4,20 +4,21 @@
 name: ultrascale-plus-yosys
 family: ultrascale-plus
 tool: yosys
+part: xcvu13p-flga2577-2-e
 
 timing: {ns_per_level: 0.75, register_ns: 0.3}
 
 adders:
   ternary: false
-  two: {lut_per_bit: 1, delay_ns: 1.068359375, delay_ns_per_lut: 0.025390625}
+  two: {lut_per_bit: 1, delay: 1.068359375, delay_per_lut: 0.025390625}
   share: {per_use: 8.5, per_bit: 1.1}
   tree: {base: -10, per_term: 9.2, per_bit: 0.9, per_result_bit: 0}
 
 # With `primitives: true`: ternary rows of LUT6_2 on a carry chain, one LUT a bit.
 primitive_adders:
   ternary: true
-  two: {lut_per_bit: 1, delay_ns: 1.068359375, delay_ns_per_lut: 0.025390625}
-  three: {lut_per_bit: 1, delay_ns: 1.23046875, delay_ns_per_lut: 0.046142578125}
+  two: {lut_per_bit: 1, delay: 1.068359375, delay_per_lut: 0.025390625}
+  three: {lut_per_bit: 1, delay: 1.23046875, delay_per_lut: 0.046142578125}
   share: {per_use: 5.6, per_bit: 0.65}
   tree: {base: -7.2, per_term: 5.45, per_bit: 0.44, per_result_bit: 0.32, even: 2.7}
 
