@@ -44,4 +44,6 @@ for kernel in json.load(sys.stdin):
             inputs = {port["name"]: draw(port, sample) for port in kernel["inputs"]}
             xs.write(line(inputs.values()))
             result = function(**inputs)
-            ys.write(line(result.values() if isinstance(result, dict) else result if isinstance(result, tuple) else [result]))
+            if isinstance(result, dict):
+                result = tuple(result.values())
+            ys.write(line(result if isinstance(result, tuple) else [result]))
