@@ -44,7 +44,7 @@ func (d *Device) Estimate(g *graph.Graph, s *graph.Schedule) Estimate {
 		}
 	}
 	levels := 0.0
-	for _, id := range costs.slowestPath(s) {
+	for _, id := range costs.SlowestPath(s) {
 		if delay := costs.Node[id].Delay; delay > 0 {
 			levels += delay
 			shares.of(g.Nodes[id].Origin).DelayNs += float64(delay * d.Timing.NsPerLevel)
@@ -71,8 +71,8 @@ func (s shareSet) of(origin int32) *Share {
 	return share
 }
 
-// slowestPath returns the nodes on the longest path of any stage, last first.
-func (c *Costs) slowestPath(s *graph.Schedule) (path []graph.ID) {
+// SlowestPath returns the nodes on the longest path of any stage, last first.
+func (c *Costs) SlowestPath(s *graph.Schedule) (path []graph.ID) {
 	arrivals := c.Arrivals(s)
 	if len(arrivals) == 0 {
 		return nil
