@@ -3,6 +3,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"runtime"
 
@@ -46,6 +47,7 @@ func run(args []string) int {
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object on standard output")
 	root.AddCommand(a.buildCommand(), a.runCommand(), a.testCommand(), a.reportCommand(), a.convertCommand(), a.cleanCommand())
+	root.AddCommand(a.exploreCommand())
 	root.SetArgs(args)
 	status := 0
 	switch err := root.Execute(); {
@@ -82,6 +84,18 @@ func (a *app) open(labels []string) (*schema.Selection, error) {
 		return nil, err
 	}
 	return selection, a.start(workspace.Root, selection.Used)
+}
+
+// openOne is open for a command that takes a single target.
+func (a *app) openOne(command, label string) (*schema.Kernel, error) {
+	selection, err := a.open([]string{label})
+	if err != nil {
+		return nil, err
+	}
+	if n := len(selection.Targets); n != 1 {
+		return nil, fmt.Errorf("%s takes one target, and %s selects %d", command, label, n)
+	}
+	return selection.Targets[0], nil
 }
 
 func (a *app) start(root string, used map[schema.Label]*schema.Kernel) (err error) {

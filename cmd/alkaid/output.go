@@ -12,6 +12,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/alkaid-build/alkaid/planner"
+	"github.com/alkaid-build/alkaid/report"
 	"github.com/alkaid-build/alkaid/schema"
 )
 
@@ -29,6 +30,7 @@ type targetResult struct {
 	Report  *planner.Report `json:"report,omitempty"`
 	Checks  []planner.Check `json:"checks,omitempty"`
 	Parts   []planner.Part  `json:"parts,omitempty"`
+	Sweep   *report.Sweep   `json:"sweep,omitempty"`
 	Samples *int            `json:"samples,omitempty"`
 }
 

@@ -18,14 +18,11 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Evaluate a target bit-exactly on a file of samples",
 		Args:  exactly("LABEL"),
 		RunE: func(_ *cobra.Command, labels []string) error {
-			selection, err := a.open(labels)
+			k, err := a.openOne("run", labels[0])
 			if err != nil {
 				return err
 			}
-			if n := len(selection.Targets); n != 1 {
-				return fmt.Errorf("run takes one target, and %s selects %d", labels[0], n)
-			}
-			k, samples := selection.Targets[0], 0
+			samples := 0
 			a.withProgress(func() { samples, err = a.planner.Run(interruptible(), k, options) })
 			a.record(k.Label, err, targetResult{Samples: &samples})
 			out := a.text()
