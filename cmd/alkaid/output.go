@@ -14,6 +14,7 @@ import (
 	"github.com/alkaid-build/alkaid/planner"
 	"github.com/alkaid-build/alkaid/report"
 	"github.com/alkaid-build/alkaid/schema"
+	"github.com/alkaid-build/alkaid/synth"
 )
 
 // result is the object that --json prints.
@@ -24,14 +25,15 @@ type result struct {
 }
 
 type targetResult struct {
-	Label   string          `json:"label"`
-	Status  string          `json:"status"`
-	Dir     string          `json:"dir,omitempty"`
-	Report  *planner.Report `json:"report,omitempty"`
-	Checks  []planner.Check `json:"checks,omitempty"`
-	Parts   []planner.Part  `json:"parts,omitempty"`
-	Sweep   *report.Sweep   `json:"sweep,omitempty"`
-	Samples *int            `json:"samples,omitempty"`
+	Label    string             `json:"label"`
+	Status   string             `json:"status"`
+	Dir      string             `json:"dir,omitempty"`
+	Report   *planner.Report    `json:"report,omitempty"`
+	Checks   []planner.Check    `json:"checks,omitempty"`
+	Parts    []planner.Part     `json:"parts,omitempty"`
+	Sweep    *report.Sweep      `json:"sweep,omitempty"`
+	Measured *synth.Measurement `json:"measured,omitempty"`
+	Samples  *int               `json:"samples,omitempty"`
 }
 
 // fail prints an error, unless targets that share it have done so already.

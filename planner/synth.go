@@ -1,0 +1,235 @@
+package planner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/alkaid-build/alkaid/cache"
+	"github.com/alkaid-build/alkaid/internal/atomicfile"
+	"github.com/alkaid-build/alkaid/schema"
+	"github.com/alkaid-build/alkaid/synth"
+)
+
+const (
+	measuredFile = "synth.json"
+	logFolder    = "synth"
+)
+
+// SynthOptions says how to synthesise.
+type SynthOptions struct {
+	// Tool, unless empty, overrides the device's.
+	Tool string
+	// Limit, unless 0, is how long the tools may take over one target.
+	Limit time.Duration
+}
+
+// Synthesised is the outcome of measuring one target.
+type Synthesised struct {
+	Built
+	// Measured is nil if Err is set.
+	Measured *synth.Measurement
+	// PeriodNs is the target's clock, or 0.
+	PeriodNs float64
+	// Notes says what a reader of the figures should know about the tools.
+	Notes []string
+}
+
+// synthesis is one command's search for tools, which it does once for each device.
+type synthesis struct {
+	SynthOptions
+	flows memo[cache.Digest, *synth.Flow]
+	// measured, if set, is called for each target that was.
+	measured func(index int, t *target, m *synth.Measurement) error
+}
+
+// Synth builds targets and measures their Verilog. It adds synth.json and the
+// tools' logs to each output folder, from which the next build removes them.
+func (p *Planner) Synth(ctx context.Context, kernels []*schema.Kernel, o SynthOptions) []Synthesised {
+	return p.synthesise(ctx, kernels, &synthesis{SynthOptions: o})
+}
+
+func (p *Planner) synthesise(ctx context.Context, kernels []*schema.Kernel, s *synthesis) []Synthesised {
+	results := make([]Synthesised, len(kernels))
+	p.eachTarget(len(kernels), func(i int) error {
+		r := &results[i]
+		var failure error
+		r.Built = p.buildInPlace(kernels[i], func(t *target) {
+			failure = t.locate(guard(func() error {
+				err := t.synthesise(ctx, s, r)
+				if err == nil && s.measured != nil {
+					err = s.measured(i, t, r.Measured)
+				}
+				return err
+			}))
+		})
+		if r.Err = errors.Join(r.Err, failure); r.Err != nil {
+			r.Measured = nil
+		}
+		return r.Err
+	})
+	return results
+}
+
+func (t *target) synthesise(ctx context.Context, s *synthesis, r *Synthesised) error {
+	p := t.planner
+	flow, err := s.flows.get(p, t.device.digest, func() (*synth.Flow, error) { return synth.Find(ctx, t.device.Device, s.Tool) })
+	if err != nil {
+		return err
+	}
+	r.PeriodNs, r.Notes = t.Timing.PeriodNS, flow.Notes()
+	job, err := t.synthJob()
+	if err != nil {
+		return err
+	}
+	plan, err := flow.Plan(job)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(p.root, filepath.FromSlash(OutputDir(t.Label)))
+	if r.Measured, err = t.measure(ctx, flow, plan, dir, s.Limit); err != nil {
+		return err
+	}
+	text, err := json.MarshalIndent(r.Measured, "", "  ")
+	if err != nil {
+		return err
+	}
+	text = append(text, '\n')
+	return errors.Join(t.noteLatest(text), atomicfile.Write(filepath.Join(dir, measuredFile), text))
+}
+
+func (t *target) synthJob() (job synth.Job, err error) {
+	_, report, err := t.report()
+	if err != nil {
+		return job, err
+	}
+	files, err := t.emittedFiles(backEnds[0])
+	return synth.Job{Top: report.Module, Files: files, PeriodNs: t.Timing.PeriodNS}, err
+}
+
+// synthKey leaves out the compiler's identity, since a run can take hours and the
+// plan spells out all that the tools see.
+func synthKey(flow *synth.Flow, plan *synth.Plan) cache.Key {
+	key := cache.Key{}.With("action", "synth").With("tools", fmt.Sprintf("%q", flow.Versions)).With("reports", fmt.Sprintf("%q", plan.Reports))
+	for _, f := range plan.Files {
+		key = key.WithDigest("file "+f.Path, cache.Sum(f.Data))
+	}
+	for _, step := range plan.Steps {
+		if key = key.With(step.Program.Name, fmt.Sprintf("%q", step.Args)); step.Input != nil {
+			key = key.With("conversion", step.Input.Name)
+		}
+	}
+	return key
+}
+
+// measure runs a plan unless the cache has its reports, and leaves the logs in dir.
+func (t *target) measure(ctx context.Context, flow *synth.Flow, plan *synth.Plan, dir string, limit time.Duration) (*synth.Measurement, error) {
+	var logs []string
+	for _, step := range plan.Steps {
+		logs = append(logs, path.Join(logFolder, step.Log()))
+	}
+	if err := addToLedger(dir, append([]string{measuredFile}, logs...)); err != nil {
+		return nil, err
+	}
+	s, err := t.do("synth", synthKey(flow, plan), func() (products []product, err error) {
+		reports, err := plan.Run(ctx, filepath.Join(dir, logFolder), limit)
+		for i, data := range reports {
+			products = append(products, product{name: plan.Reports[i], data: data})
+		}
+		for i := 0; i < len(logs) && err == nil; i++ {
+			log := product{name: logs[i]}
+			log.data, err = os.ReadFile(filepath.Join(dir, filepath.FromSlash(log.name)))
+			products = append(products, log)
+		}
+		return products, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	blobs, err := s.allBytes()
+	for i := 0; i < len(logs) && err == nil; i++ {
+		err = atomicfile.Write(filepath.Join(dir, filepath.FromSlash(logs[i])), blobs[len(plan.Reports)+i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	return plan.Parse(blobs[:len(plan.Reports)])
+}
+
+// allBytes returns the outputs of an action that may give other bytes each time,
+// such as a log. If the cache has lost any, they are all made again.
+func (s *step) allBytes() (blobs [][]byte, err error) {
+	for _, o := range s.outputs {
+		if data, ok := s.planner.store.Get(o.Digest); ok {
+			blobs = append(blobs, data)
+		}
+	}
+	if len(blobs) == len(s.outputs) {
+		return blobs, nil
+	}
+	s.outputs, err = s.execute()
+	blobs = nil
+	for _, o := range s.outputs {
+		blobs = append(blobs, s.fresh[o.Name].([]byte))
+	}
+	return blobs, err
+}
+
+// addToLedger lists more files as outputs, before they are written.
+func addToLedger(dir string, names []string) error {
+	l, _ := readLedger(dir)
+	l.Files = slices.Concat(l.Files, names)
+	raw, err := json.Marshal(l)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(dir, ledgerName), raw)
+}
+
+// latestKey names the last measurement of the target's design, by any tool.
+func (t *target) latestKey() cache.ActionID {
+	key, _ := t.view(backEnds[0])
+	return key.With("latest", measuredFile).ID()
+}
+
+func (t *target) noteLatest(text []byte) error {
+	digest, err := t.planner.store.Put(text)
+	if err != nil {
+		return err
+	}
+	return t.planner.store.Record(t.latestKey(), []cache.Output{{Name: measuredFile, Digest: digest}})
+}
+
+// lastMeasured returns nil unless the design, which t.report has made, was measured.
+func (t *target) lastMeasured() *synth.Measurement {
+	outputs, ok := t.planner.store.Lookup(t.latestKey())
+	if !ok || len(outputs) != 1 {
+		return nil
+	}
+	text, _ := t.planner.store.Get(outputs[0].Digest)
+	m, _ := decodeJSON[*synth.Measurement](text) // a lost blob is no measurement
+	return m
+}
+
+// Measured returns what Synth last found for each target as it is now, or nil
+// where the cache has nothing or the target does not build. It runs no tool and
+// writes no outputs.
+func (p *Planner) Measured(kernels []*schema.Kernel) []*synth.Measurement {
+	results := make([]*synth.Measurement, len(kernels))
+	p.eachTarget(len(kernels), func(i int) error {
+		return p.withTarget(kernels[i], func(t *target) error {
+			_, _, err := t.report()
+			if err == nil {
+				results[i] = t.lastMeasured()
+			}
+			return err
+		})
+	})
+	return results
+}
