@@ -1,6 +1,12 @@
 package verify
 
-import "context"
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+)
 
 // Verilog simulates one job, as Simulate does.
 func Verilog(ctx context.Context, opts Options, job Job) (Trace, error) {
@@ -13,31 +19,56 @@ func Verilog(ctx context.Context, opts Options, job Job) (Trace, error) {
 
 // execute is the part of running one job that all other languages share. In a
 // workspace that holds the job's Files and stimulusFile, run must leave
-// responseFile. Both have a row for each sample, in order, cut into lines of at
-// most wordBits binary digits; in the response every line has that many.
-func execute(opts Options, engine Engine, job Job, run func(workspace) error) (trace Trace, err error) {
-	b := &bench{jobs: []Job{job}, cycles: job.firstResponse() + len(job.Inputs)}
-	stimulus, err := b.stimulus()
-	if err != nil {
-		return trace, err
-	}
-	err = inWorkspace(opts, func(w workspace) error {
-		for _, f := range job.Files {
-			if err := w.write(f.Path, f.Data); err != nil {
-				return err
-			}
-		}
-		if err := w.write(stimulusFile, stimulus); err != nil {
+// responseFile. Both have a line for each sample: the binary digits of all ports
+// as one vector, highest first, with the first port lowest. A line may start
+// with digits that mean nothing, and is never empty.
+func execute(opts Options, engine Engine, job Job, run func(workspace) error) (Trace, error) {
+	trace := Trace{Engine: engine, Ports: job.Design.Graph.Outputs, Unknown: map[Position]bool{}}
+	err := inWorkspace(opts, func(w workspace) error {
+		if err := job.write(w); err != nil {
 			return err
 		}
 		if err := run(w); err != nil {
 			return err
 		}
-		traces, err := b.readTraces(w, engine)
-		if err == nil {
-			trace = traces[0]
-		}
-		return err
+		return trace.read(w, len(job.Inputs))
 	})
 	return trace, err
+}
+
+func (j *Job) write(w workspace) error {
+	for _, f := range j.Files {
+		if err := w.write(f.Path, f.Data); err != nil {
+			return err
+		}
+	}
+	var text []byte
+	for sample, row := range j.Inputs {
+		digits, err := appendRow(nil, j.Design.Graph.Inputs, row)
+		if err != nil {
+			return fmt.Errorf("%s: sample %d: %w", j.Design.Name, sample+1, err)
+		}
+		if slices.Reverse(digits); len(digits) == 0 {
+			digits = []byte("0")
+		}
+		text = append(append(text, digits...), '\n')
+	}
+	return w.write(stimulusFile, text)
+}
+
+func (t *Trace) read(w workspace, samples int) error {
+	text, err := os.ReadFile(w.path(responseFile))
+	if err != nil {
+		return err
+	}
+	for digits := range bytes.FieldsSeq(text) {
+		if len(digits) < totalBits(t.Ports) {
+			break
+		}
+		t.addRow(t.Ports, digits)
+	}
+	if len(t.Outputs) != samples {
+		return fmt.Errorf("%s gave results for %d of %d samples", t.Engine, len(t.Outputs), samples)
+	}
+	return nil
 }
