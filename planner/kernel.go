@@ -1,35 +1,66 @@
 package planner
 
 import (
+	"github.com/alkaid-build/alkaid/cache"
 	"github.com/alkaid-build/alkaid/frontend"
 	"github.com/alkaid-build/alkaid/frontend/kernel"
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/schema"
 )
 
-// traceSource runs a kernel's function. Callees holds the trace of each of its uses.
-func traceSource(k *schema.Kernel, files frontend.Files, callees []*step) (traced frontend.Traced, err error) {
-	request := kernel.Request{
-		Files: files, Dir: k.Label.Package, Source: k.Source.Path, Function: k.Function,
-		Params: kernelDict(k.Params), Uses: map[string]frontend.Traced{}, Sorter: k.Sorter,
-	}
-	for _, in := range k.Inputs {
-		request.Inputs = append(request.Inputs, frontend.Input{Name: in.Name, Shape: in.Shape, Format: in.Format})
-	}
-	for i, use := range k.Uses {
-		if request.Uses[use.Label.Name], err = takeTraced(callees[i]); err != nil {
-			return traced, err
-		}
-	}
-	return kernel.Trace(request)
+// callee is what a source needs of a target that it uses: a model's trace, or
+// another source, which it runs itself.
+type callee struct {
+	key    cache.Key
+	model  *step
+	source *schema.Kernel
+	uses   []*callee // of the source
 }
 
-func kernelDict(dict schema.Dict) map[string]any {
-	values := make(map[string]any, len(dict))
-	for _, entry := range dict {
-		values[entry.Key] = kernelValue(entry.Value)
+// requests has the request for each source of one trace.
+type requests map[*callee]*kernel.Request
+
+func (known requests) of(c *callee, files frontend.Files) (r *kernel.Request, err error) {
+	if known[c] != nil {
+		return known[c], nil
 	}
-	return values
+	k := c.source
+	r = &kernel.Request{
+		Files: files, Dir: k.Label.Package, Source: k.Source.Path, Function: k.Function, Params: kernelDict(k.Params),
+		Uses: map[string]*kernel.Request{}, Models: map[string]frontend.Traced{}, Sorter: k.Sorter,
+	}
+	known[c] = r
+	for _, in := range k.Inputs {
+		r.Inputs = append(r.Inputs, frontend.Input{Name: in.Name, Shape: in.Shape, Format: in.Format})
+	}
+	for i, used := range c.uses {
+		if name := k.Uses[i].Label.Name; used.model != nil {
+			r.Models[name], err = takeTraced(used.model)
+		} else {
+			r.Uses[name], err = known.of(used, files)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// traceSource runs a kernel's function.
+func traceSource(c *callee, files frontend.Files) (frontend.Traced, error) {
+	request, err := requests{}.of(c, files)
+	if err != nil {
+		return frontend.Traced{}, err
+	}
+	return kernel.Trace(*request)
+}
+
+func kernelDict(dict schema.Dict) kernel.Dict {
+	entries := make(kernel.Dict, len(dict))
+	for i, entry := range dict {
+		entries[i] = kernel.Entry{Name: entry.Key, Value: kernelValue(entry.Value)}
+	}
+	return entries
 }
 
 // kernelValue returns a parameter in the types that the kernel language takes.

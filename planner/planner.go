@@ -45,7 +45,7 @@ type Planner struct {
 
 	files   memo[string, sourceFile]
 	devices memo[string, *device]
-	callees memo[schema.Label, *step]
+	callees memo[schema.Label, *callee]
 	actions memo[cache.ActionID, []cache.Output]
 }
 

@@ -51,6 +51,10 @@ func (p *Planner) trace(k *schema.Kernel) (*step, error) {
 				{originsBlob, traced.Origins.Encode(), traced.Origins},
 			}, nil
 		},
+		filesRead: func() []cache.Output {
+			paths, _ := p.store.Lookup(listID)
+			return paths
+		},
 		finalKey: func() (cache.Key, error) {
 			return p.withFiles(request, files.paths), p.store.Record(listID, files.paths)
 		},
@@ -58,22 +62,39 @@ func (p *Planner) trace(k *schema.Kernel) (*step, error) {
 }
 
 func (p *Planner) sourceTracer(k *schema.Kernel) (cache.Key, tracer, error) {
-	key := p.key("trace source").With("source", k.Source.Path).With("function", k.Function).With("package", k.Label.Package).
+	c, err := p.describeSource(k)
+	return c.key, func(files frontend.Files) (frontend.Traced, error) { return traceSource(c, files) }, err
+}
+
+// describeSource gives a source a key that covers all that it uses, but for the content of files.
+func (p *Planner) describeSource(k *schema.Kernel) (*callee, error) {
+	c := &callee{source: k}
+	c.key = p.key("trace source").With("source", k.Source.Path).With("function", k.Function).With("package", k.Label.Package).
 		With("params", describeValue(k.Params)).With("sorter", fmt.Sprint(k.Sorter)).With("inputs", describeInputs(k))
 	if _, err := p.declared(k.Source); err != nil {
-		return key, nil, err
+		return c, err
 	}
-	callees := make([]*step, len(k.Uses))
-	for i, use := range k.Uses {
-		callee, err := p.callees.get(p, use.Label, func() (*step, error) { return p.trace(p.used[use.Label]) })
+	for _, use := range k.Uses {
+		used, err := p.callees.get(p, use.Label, func() (*callee, error) { return p.describeUsed(p.used[use.Label]) })
 		if err != nil {
-			return key, nil, err
+			return c, err
 		}
-		// The caller's origins hold a copy of the callee's.
-		key = key.WithDigest("uses "+use.Label.Name, callee.digest(graphBlob)).WithDigest("origins", callee.digest(originsBlob))
-		callees[i] = callee
+		c.key, c.uses = c.key.WithDigest("uses "+use.Label.Name, cache.Digest(used.key.ID())), append(c.uses, used)
 	}
-	return key, func(files frontend.Files) (frontend.Traced, error) { return traceSource(k, files, callees) }, nil
+	return c, nil
+}
+
+func (p *Planner) describeUsed(k *schema.Kernel) (*callee, error) {
+	if k.Model.Path == "" {
+		return p.describeSource(k)
+	}
+	traced, err := p.trace(k)
+	if err != nil {
+		return nil, err
+	}
+	// The caller's origins hold a copy of the model's.
+	key := p.key("use model").WithDigest("graph", traced.digest(graphBlob)).WithDigest("origins", traced.digest(originsBlob))
+	return &callee{key: key, model: traced}, nil
 }
 
 func (p *Planner) modelTracer(k *schema.Kernel) (cache.Key, tracer, error) {

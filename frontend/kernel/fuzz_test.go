@@ -54,7 +54,7 @@ func runBriefly(source string) error {
 		"x = port.reshape(2, 4); a = x[0]; b = x[1, :3] / 2; i = a & 1; n = x[0, 0]\n"
 	r := request(header+source, 8)
 	b, globals := tensor.NewBuilder(), map[string]interp.Value{}
-	in := newInterp(b, interp.Config{Files: r.Files, Globals: globals})
+	in := newInterp(b, r.Files, &interp.Program{Globals: globals})
 	return in.Run(func() {
 		globals["port"] = in.Wrap(inputArray(b, r.Inputs[0]))
 		in.Spend(ndarray.MaxSteps - 200_000)

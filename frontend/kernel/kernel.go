@@ -4,7 +4,6 @@ package kernel
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -24,23 +23,25 @@ type Request struct {
 	Source, Function string
 	// Inputs are bound to parameters by name.
 	Inputs []frontend.Input
-	// Params are further keyword arguments: bool, int64, *big.Int, float64, string,
-	// nil, []any or map[string]any.
-	Params map[string]any
-	// Uses are designs that the source can call by name.
-	Uses   map[string]frontend.Traced
+	// Params are further keyword arguments.
+	Params Dict
+	// Uses and Models are the kernels and models that the source can call by name.
+	Uses   map[string]*Request
+	Models map[string]frontend.Traced
 	Sorter tensor.Network
 }
+
+// Entry is a named bool, int64, *big.Int, float64, string, nil, []any or Dict.
+type Entry = interp.Keyword
+
+// Dict is a map in the order written.
+type Dict = []Entry
 
 // Trace runs the function on its inputs. The outputs are named y, or y0, y1... for
 // a tuple, or by a dict's keys. An error is a *diag.Error.
 func Trace(r Request) (frontend.Traced, error) {
 	b := tensor.NewBuilder()
-	config := interp.Config{Files: r.Files, Dir: r.Dir, Sorter: r.Sorter, Globals: map[string]interp.Value{}}
-	for name, design := range r.Uses {
-		config.Globals[name] = callable(name, design)
-	}
-	in := newInterp(b, config)
+	in := newInterp(b, r.Files, programs{}.of(&r))
 	err := in.Run(func() {
 		function := in.Load(r.Source, r.Function)
 		in.Blame(function)
@@ -48,15 +49,20 @@ func Trace(r Request) (frontend.Traced, error) {
 		for _, input := range r.Inputs {
 			keywords = append(keywords, interp.Keyword{Name: input.Name, Value: in.Wrap(inputArray(b, input))})
 		}
-		for _, name := range slices.Sorted(maps.Keys(r.Params)) {
-			keywords = append(keywords, interp.Keyword{Name: name, Value: in.Wrap(r.Params[name])})
-		}
-		declareOutputs(in, in.Call(function, nil, keywords))
+		declareOutputs(in, in.Call(function, nil, append(keywords, r.params(in)...)))
 	})
 	if err != nil {
 		return frontend.Traced{}, err
 	}
 	return frontend.Traced{Graph: &b.Graph, Origins: &b.Origins}, nil
+}
+
+// params returns the Params as fresh values, since a call may change them.
+func (r *Request) params(in *interp.Interp) (keywords []interp.Keyword) {
+	for _, param := range r.Params {
+		keywords = append(keywords, interp.Keyword{Name: param.Name, Value: in.Wrap(param.Value)})
+	}
+	return keywords
 }
 
 // inputArray declares a port, which is int64 if it holds whole numbers and float64 otherwise.
@@ -68,9 +74,8 @@ func inputArray(b *tensor.Builder, input frontend.Input) ndarray.Array {
 	return ndarray.Of(port, ndarray.Float64)
 }
 
-func newInterp(b *tensor.Builder, config interp.Config) *interp.Interp {
-	config.Modules, config.ArrayMembers = numpy.Modules(), numpy.ArrayMembers()
-	return interp.New(b, config)
+func newInterp(b *tensor.Builder, files frontend.Files, program *interp.Program) *interp.Interp {
+	return interp.New(b, interp.Config{Files: files, Modules: numpy.Modules(), ArrayMembers: numpy.ArrayMembers()}, program)
 }
 
 // results splits what a function returned into named outputs.
@@ -117,7 +122,7 @@ func declareOutputs(in *interp.Interp, result interp.Value) {
 // arrays are float64, so that sums of quantised values stay exact.
 func Layer(files frontend.Files, dir, path, function string) frontend.Layer {
 	return func(b *tensor.Builder, inputs, weights []tensor.Array, config map[string]any) (outputs []tensor.Array, err error) {
-		in := newInterp(b, interp.Config{Files: files, Dir: dir})
+		in := newInterp(b, files, &interp.Program{Dir: dir})
 		err = in.Run(func() {
 			callee := in.Load(path, function)
 			in.Blame(callee)

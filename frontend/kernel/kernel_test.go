@@ -16,6 +16,8 @@ import (
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/graph/tensor"
 	"github.com/alkaid-build/alkaid/internal/diag"
+	"github.com/alkaid-build/alkaid/optimize"
+	"github.com/alkaid-build/alkaid/perf"
 )
 
 func memory(files map[string]string) frontend.Files {
@@ -135,12 +137,13 @@ func TestLaterErrorsShowTheCallStack(t *testing.T) {
 
 func TestParams(t *testing.T) {
 	r := request("def f(x, on, n, wide, gain, name, nothing, taps, table):\n" +
-		"    return [x * gain, on, n, wide >> 68, len(name), nothing is None, sum(taps), table['k']]\n")
-	r.Params = map[string]any{
-		"on": true, "n": int64(3), "wide": new(big.Int).Lsh(big.NewInt(1), 70), "gain": 0.5, "name": "ab",
-		"nothing": nil, "taps": []any{int64(1), 2.5}, "table": map[string]any{"k": int64(9)},
+		"    return [x * gain, on, n, wide >> 68, len(name), nothing is None, sum(taps), *table.values()]\n")
+	r.Params = Dict{
+		{Name: "on", Value: true}, {Name: "n", Value: int64(3)}, {Name: "wide", Value: new(big.Int).Lsh(big.NewInt(1), 70)},
+		{Name: "gain", Value: 0.5}, {Name: "name", Value: "ab"}, {Name: "nothing"}, {Name: "taps", Value: []any{int64(1), 2.5}},
+		{Name: "table", Value: Dict{{Name: "z", Value: int64(9)}, {Name: "a", Value: int64(8)}}},
 	}
-	expect(t, r, []float64{3}, "y=[1.5 1 3 4 2 1 3.5 9]")
+	expect(t, r, []float64{3}, "y=[1.5 1 3 4 2 1 3.5 9 8]")
 }
 
 func TestImportsFromOtherFolders(t *testing.T) {
@@ -155,15 +158,85 @@ func TestImportsFromOtherFolders(t *testing.T) {
 	expect(t, r, []float64{-4}, "y=[11121]")
 }
 
-func TestUses(t *testing.T) {
+func TestModelsAreReplayed(t *testing.T) {
 	r := request("def f(x):\n    both = pair(x)\n    return pair(x=x[1])['sum'] >> 1, both['sum'], half(both['last'][0]) * 3\n", 2, 2)
-	r.Uses = map[string]frontend.Traced{
+	r.Models = map[string]frontend.Traced{
 		"pair": mustTrace(t, request("def f(x): return {'sum': x.sum(), 'last': x[-1]}", 2)),
 		"half": mustTrace(t, request("def f(x): return x / 2")),
 	}
 	expect(t, r, []float64{1, 3, 5, 9}, "y0=[7] y1=[4 14] y2=[4.5]")
 	r.Inputs[0].Shape = []int{2, 3}
 	expectError(t, r, "k.py:2:12: input x of pair has shape (2,), with or without a leading batch axis, not (2, 3)")
+}
+
+func TestUsedKernelsRunOnTheActualArguments(t *testing.T) {
+	files := memory(map[string]string{
+		"n.txt": "1", "lib/n.txt": "100", "helper.py": "K = 2", "lib/helper.py": "K = 20",
+		"lib/lib.py": `import numpy as np, helper, collections
+def positive(x): return x > 0
+def whole(x): return x.astype(int)
+def safe(x): return [4, 5][x] if x < 2 else -1
+def scale(x, gain): return x * gain + helper.K + np.loadtxt("n.txt")
+def clear(x): x[0] = 0; return x[1]
+def nested(x): return amplify(x)
+def stats(x): return collections.namedtuple("S", "top odd")(x.max(), x[0] % 2 == 1)
+def named(x): return {"sum": x.sum()}
+def fails(x): raise ValueError("no")
+`})
+	uses := map[string]*Request{}
+	for name, shape := range map[string][]int{
+		"positive": {2}, "whole": {2}, "safe": nil, "scale": nil, "clear": {2}, "nested": nil, "stats": {2}, "named": {2}, "fails": nil,
+	} {
+		uses[name] = &Request{Dir: "lib", Source: "lib/lib.py", Function: name, Inputs: request("", shape...).Inputs}
+	}
+	uses["scale"].Params, uses["nested"].Uses = Dict{{Name: "gain", Value: int64(3)}}, map[string]*Request{"amplify": uses["scale"]}
+	caller := func(result string) Request {
+		r := request("import numpy as np, helper\ndef f(x): return "+result, 2)
+		own := r.Files
+		r.Uses, r.Files = uses, func(path string) ([]byte, error) {
+			if path == r.Source {
+				return own(path)
+			}
+			return files(path)
+		}
+		return r
+	}
+	for result, want := range map[string]string{
+		"~positive(x)":   "y=[0 1]",
+		"whole(x / 2)":   "y=[1 -2]",
+		"safe(7) + x[0]": "y=[2]",
+		"scale(x[0]), helper.K, np.loadtxt('n.txt')":    "y0=[129] y1=[2] y2=[1]",
+		"scale(x[0], 1), scale(gain=2, x=x[0])":         "y0=[123] y1=[126]",
+		"clear(x), x":                                   "y0=[-5] y1=[0 -5]",
+		"nested(x)":                                     "y=[129 105]",
+		"~stats([x, x + 1]).odd, named([x, -x])['sum']": "y0=[0 1] y1=[-2 2]",
+		"fails(x[0]) if x[0] < 0 else helper.K":         "y=[2]",
+	} {
+		expect(t, caller(result), []float64{3, -5}, want)
+	}
+	expectError(t, caller("fails(x)"), "lib/lib.py:10:15: ValueError: no")
+}
+
+func TestRaisingCostsNoHardware(t *testing.T) {
+	device, err := perf.Builtin(perf.Default)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var sizes []string
+	for _, check := range []string{"pass", "assert x[0] * x[1] < 99 and sorted(x)[1] != 3"} {
+		lowered, err := lower.Lower(mustTrace(t, request("def f(x):\n    "+check+"\n    return -1, sorted(x)[0]\n", 3)).Graph, graph.AllRules)
+		if err != nil {
+			t.Fatal(err)
+		}
+		g, err := optimize.Run(lowered, optimize.Options{Device: device})
+		if err != nil {
+			t.Fatal(err)
+		}
+		sizes = append(sizes, fmt.Sprint(len(g.Nodes), g.Outputs[0].Format, g.Outputs[1].Format))
+	}
+	if sizes[0] != sizes[1] {
+		t.Errorf("nodes and formats are %s without the assert, but %s with it", sizes[0], sizes[1])
+	}
 }
 
 func TestLayer(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/alkaid-build/alkaid/frontend"
 	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/eval"
 	"github.com/alkaid-build/alkaid/graph/lower"
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/graph/tensor"
@@ -175,10 +176,15 @@ func (k *testKernel) replay(g *tensor.Graph, sample map[string]sampleInput) (out
 	return outputs, err
 }
 
-func (k *testKernel) simulate(g *graph.Graph, sample map[string]sampleInput) (outputs []tensor.Array) {
+// simulate runs the lowered graph, and returns nil if the sample is undefined.
+func (k *testKernel) simulate(program *eval.Program, sample map[string]sampleInput) (outputs []tensor.Array) {
 	var codes []num.Int
 	for _, input := range k.inputs {
 		codes = append(codes, sample[input.Name].codes...)
+	}
+	g := program.Graph()
+	if program.Rows([][]num.Int{codes})[0] == nil {
+		return nil
 	}
 	values := g.Values(codes)
 	for _, port := range g.Outputs {
@@ -198,14 +204,19 @@ func (k *testKernel) check(t *testing.T, dir string, want []oracleResult) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var lowered *graph.Graph
+	var lowered *eval.Program
 	if k.mode == "" || k.mode == "lowered" {
-		if lowered, err = lower.Lower(traced.Graph, graph.AllRules); err != nil {
-			t.Errorf("lowering: %v", traced.Origins.Locate(err))
+		g, err := lower.Lower(traced.Graph, graph.AllRules)
+		if err != nil {
+			t.Fatalf("lowering: %v", traced.Origins.Locate(err))
 		}
+		lowered = eval.Compile(g)
 	}
 	for i, sample := range k.Samples {
 		if want[i].Error != "" {
+			if lowered != nil && k.simulate(lowered, sample) != nil {
+				t.Fatalf("%s is not reported\non %v", want[i].Error, k.valuesOf(sample))
+			}
 			continue
 		}
 		got, err := k.replay(traced.Graph, sample)

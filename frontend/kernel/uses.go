@@ -1,137 +1,104 @@
 package kernel
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/alkaid-build/alkaid/frontend"
 	"github.com/alkaid-build/alkaid/frontend/kernel/interp"
-	"github.com/alkaid-build/alkaid/frontend/kernel/ndarray"
 	"github.com/alkaid-build/alkaid/graph/tensor"
 )
 
-// callable returns a function that builds a design in place, once for each sample
-// if the arguments have a leading batch axis.
-func callable(name string, design frontend.Traced) interp.Value {
+// programs has one program for each kernel, however many others use it.
+type programs map[*Request]*interp.Program
+
+func (known programs) of(r *Request) *interp.Program {
+	if known[r] == nil {
+		program := &interp.Program{Dir: r.Dir, Sorter: r.Sorter, Globals: map[string]interp.Value{}}
+		known[r] = program
+		for name, callee := range r.Uses {
+			program.Globals[name] = kernelFunction(name, callee, known.of(callee))
+		}
+		for name, model := range r.Models {
+			program.Globals[name] = modelFunction(name, model)
+		}
+	}
+	return known[r]
+}
+
+// kernelFunction returns a function that calls a kernel's own on the arguments as
+// they are, with its params as defaults.
+func kernelFunction(name string, r *Request, program *interp.Program) interp.Value {
 	return interp.NewBuiltin(name, "*args, **named", func(c *interp.Call) any {
-		args, ports := arguments(c, name, design.Graph.Inputs), design.Graph.Inputs
-		batch, batched := batchSize(name, args, ports)
-		outputs := make([][]tensor.Array, len(design.Graph.Outputs))
-		for sample := range batch {
-			inputs := slices.Clone(args)
-			for i, a := range inputs {
-				if a.Rank() > len(ports[i].Shape) {
-					inputs[i] = a.Index(0, sample)
-				}
-			}
-			for i, out := range c.Inline(design, inputs) {
-				outputs[i] = append(outputs[i], out)
-			}
-		}
-		whole := wholeOutputs(design.Graph)
-		values := make([]ndarray.Array, len(outputs))
-		for i, samples := range outputs {
-			if values[i] = ndarray.Of(tensor.Stack(0, samples...), ndarray.Float64); whole[i] {
-				values[i].Type = ndarray.Int64
-			}
-			if !batched {
-				values[i] = values[i].At(0, 0)
-			}
-		}
-		return returned(c, design.Graph.Outputs, values)
+		return c.Within(program, func() interp.Value {
+			u := use{Interp: c.Interp, request: r, function: c.Load(r.Source, r.Function), positional: len(c.Rest())}
+			return u.overBatch(append(u.named(c.Rest()), c.Keywords()...))
+		})
 	})
 }
 
-// arguments matches a call's arguments to ports, by position and then by name.
-func arguments(c *interp.Call, name string, ports []tensor.Input) []tensor.Array {
-	values, keywords := slices.Clone(c.Rest()), c.Keywords()
-	var names []string
-	for i, port := range ports {
-		names = append(names, port.Name)
-		if at := slices.IndexFunc(keywords, func(k interp.Keyword) bool { return k.Name == port.Name }); at >= 0 && i == len(values) {
-			values = append(values, keywords[at].Value)
-			keywords = slices.Delete(keywords, at, at+1)
+// use is a call of another kernel. Its arguments are one list, the positional ones first.
+type use struct {
+	*interp.Interp
+	request    *Request
+	function   interp.Value
+	positional int
+}
+
+// named gives positional arguments the names of their parameters. A function that
+// has none, such as a decorator's wrapper, is taken to have its inputs in order.
+func (u use) named(values []interp.Value) []interp.Keyword {
+	names := interp.Parameters(u.function, 0)
+	if len(names) == 0 {
+		for _, input := range u.request.Inputs {
+			names = append(names, input.Name)
 		}
 	}
-	if len(values) != len(ports) || len(keywords) > 0 {
-		tensor.Failf("%s takes exactly its inputs: %s", name, strings.Join(names, ", "))
-	}
-	args := make([]tensor.Array, len(values))
-	for i, v := range values {
-		a := c.ToArray(v)
-		if a.IsComplex() {
-			tensor.Failf("input %s of %s cannot be complex", ports[i].Name, name)
+	args := make([]interp.Keyword, len(values))
+	for i, value := range values {
+		if args[i].Value = value; i < len(names) {
+			args[i].Name = names[i]
 		}
-		args[i] = a.Array
 	}
 	return args
 }
 
-func batchSize(name string, args []tensor.Array, ports []tensor.Input) (size int, batched bool) {
-	size = 1
-	for i, a := range args {
-		switch shape := ports[i].Shape; {
-		case slices.Equal(a.Shape, shape):
-		case a.Rank() > 0 && slices.Equal(a.Shape[1:], shape) && a.Shape[0] > 0 && (!batched || a.Shape[0] == size):
-			size, batched = a.Shape[0], true
-		default:
-			tensor.Failf("input %s of %s has shape %s, with or without a leading batch axis, not %s",
-				ports[i].Name, name, tensor.ShapeString(shape), tensor.ShapeString(a.Shape))
-		}
+func (u use) call(args []interp.Keyword) interp.Value {
+	var values []interp.Value
+	for _, arg := range args[:u.positional] {
+		values = append(values, arg.Value)
 	}
-	return size, batched
+	defaults := slices.DeleteFunc(u.request.params(u.Interp), func(param interp.Keyword) bool {
+		return slices.ContainsFunc(args, func(arg interp.Keyword) bool { return arg.Name == param.Name })
+	})
+	return u.Call(u.function, values, slices.Concat(args[u.positional:], defaults))
 }
 
-// returned rebuilds what the design's function returned: an array, a tuple or a dict.
-func returned(c *interp.Call, outputs []tensor.Output, values []ndarray.Array) any {
-	if len(outputs) == 1 && outputs[0].Name == "y" {
-		return values[0]
-	}
-	named, numbered := c.NewDict(), true
-	for i, out := range outputs {
-		c.Put(named, out.Name, c.Wrap(values[i]))
-		numbered = numbered && out.Name == fmt.Sprint("y", i)
-	}
-	if numbered {
-		return values
-	}
-	return named
-}
-
-// wholeOutputs reports which outputs are integers: a graph keeps no dtypes, but
-// its operations show whether floats are involved.
-func wholeOutputs(g *tensor.Graph) []bool {
-	whole := make([]bool, g.Elements())
-	all := func(values []tensor.Scalar) bool {
-		return !slices.ContainsFunc(values, func(s tensor.Scalar) bool {
-			if _, isInteger := s.Integer(); s.IsConst() {
-				return !isInteger
-			}
-			return !whole[s.Element()]
-		})
-	}
-	ports := g.Inputs
-	for _, n := range g.Nodes {
-		results := whole[n.First : int(n.First)+n.Results()]
-		var integral bool
-		switch n.Op {
-		case tensor.Source:
-			integral, ports = ports[0].Real == tensor.Exact && !ports[0].Float32 && ports[0].Format.Frac <= 0, ports[1:]
-		case tensor.Less, tensor.LessEqual, tensor.Equal, tensor.IsNaN, tensor.ArgSort, tensor.Threshold, tensor.Trunc:
-			integral = true
-		case tensor.Quantize:
-			integral = n.Args[1].Quantizer().Frac <= 0 && all(n.Args)
-		default:
-			integral = n.Precision == tensor.Exact && all(n.Args)
+// overBatch calls the function once, or once for each sample if arguments have one
+// more dimension than their inputs declare.
+func (u use) overBatch(args []interp.Keyword) interp.Value {
+	var batched, sizes []int
+	for i, arg := range args {
+		at := slices.IndexFunc(u.request.Inputs, func(input frontend.Input) bool { return input.Name == arg.Name })
+		if at < 0 {
+			continue
 		}
-		for i := range results {
-			results[i] = integral
+		if shape := u.Shape(arg.Value); len(shape) == len(u.request.Inputs[at].Shape)+1 {
+			batched, sizes = append(batched, i), append(sizes, shape[0])
 		}
 	}
-	outputs := make([]bool, len(g.Outputs))
-	for i, out := range g.Outputs {
-		outputs[i] = all(out.Values)
+	if batched == nil {
+		return u.call(args)
 	}
-	return outputs
+	if slices.Min(sizes) != slices.Max(sizes) || sizes[0] == 0 {
+		tensor.Failf("the leading batch axes of these arguments must have one size, above 0, not %v", sizes)
+	}
+	results := make([]interp.Value, sizes[0])
+	for sample := range results {
+		row := slices.Clone(args)
+		for _, i := range batched {
+			row[i].Value = u.Index(args[i].Value, u.Wrap(sample))
+		}
+		results[sample] = u.call(row)
+	}
+	return u.Batched(results)
 }

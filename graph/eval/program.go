@@ -125,7 +125,7 @@ type UndefinedError struct {
 }
 
 func (e *UndefinedError) Error() string {
-	return fmt.Sprintf("row %d reaches a point where the result is infinite or not a number", e.Row+1)
+	return fmt.Sprintf("row %d reaches a point where the source raises an error, or its result is infinite or not a number", e.Row+1)
 }
 
 // Explain returns the error for a row of raw inputs that is undefined.

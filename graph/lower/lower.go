@@ -24,6 +24,7 @@ type lowering struct {
 	source *tensor.Graph
 	values []value // by element of source
 	live   []bool
+	raised graph.ID // a chain with a Guard for each Raise so far, or None
 
 	groups  int32
 	ranks   map[graph.ID]rank
@@ -38,7 +39,7 @@ type lowering struct {
 // failure is a *tensor.NodeError.
 func Lower(g *tensor.Graph, rules graph.Rules) (*graph.Graph, error) {
 	l := &lowering{
-		Builder: graph.NewBuilder(rules), source: g, values: make([]value, g.Elements()), live: g.Live(),
+		Builder: graph.NewBuilder(rules), source: g, values: make([]value, g.Elements()), live: g.Live(), raised: graph.None,
 		ranks: map[graph.ID]rank{}, tables: map[string]tabulation{}, stairs: map[string]*staircase{}, planes: map[string]*plane{},
 	}
 	for _, in := range g.Inputs {
@@ -65,6 +66,7 @@ func (l *lowering) run() {
 		l.output(out)
 		l.checkLimits(built)
 	}
+	l.guardOutputs()
 }
 
 func (l *lowering) checkLimits(from int) {
@@ -156,6 +158,9 @@ func (l *lowering) elementwise(op tensor.Op, p tensor.Precision, args []tensor.S
 		if x.lazy == nil {
 			return x
 		}
+	case tensor.Raise:
+		l.raise(l.truth(x))
+		return zero
 	case tensor.Floor:
 		return l.round(x, 0, num.Floor)
 	case tensor.Trunc:

@@ -40,7 +40,7 @@ func Fold(op Op, p Precision, args ...Scalar) Scalar {
 			return y
 		}
 		return args[1]
-	case Approximate:
+	case Approximate, Raise:
 		return x
 	case Quantize:
 		return quantize(x, y.Quantizer())

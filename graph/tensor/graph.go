@@ -96,7 +96,7 @@ func (g *Graph) Elements() int {
 	return int(last.First) + last.Results()
 }
 
-// Live reports, for each result, whether an output depends on it.
+// Live reports, for each result, whether an output or a Raise depends on it.
 func (g *Graph) Live() []bool {
 	live := make([]bool, g.Elements())
 	mark := func(values []Scalar) {
@@ -113,6 +113,9 @@ func (g *Graph) Live() []bool {
 		n, markedRow := &g.Nodes[at], -1
 		for i, needed := range live[n.First : int(n.First)+n.Results()] {
 			switch {
+			case n.Op == Raise:
+				live[int(n.First)+i] = true
+				mark(n.Row(i))
 			case !needed || n.Op == Source:
 			case n.Op == MatMul:
 				n.eachProduct(i, func(pair [2]Scalar) { mark(pair[:]) })

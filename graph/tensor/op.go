@@ -85,6 +85,9 @@ const (
 	// with an error of at most the second operand. If that is 0, the error is at
 	// most that of float32 arithmetic.
 	Approximate
+	// Raise says that the source has no result at all where its operand is not zero.
+	// It counts although nothing reads it, and an earlier one takes precedence.
+	Raise
 
 	Sqrt
 	Cbrt
@@ -159,6 +162,7 @@ var ops = [NumOps]opInfo{
 	Quantize:    {name: "quantize", arity: 2},
 	Cast:        {name: "astype", arity: 1, unary: func(x float64) float64 { return x }, rising: true},
 	Approximate: {name: "approximate", arity: 2},
+	Raise:       {name: "raise", arity: 1},
 
 	Sqrt:  {name: "sqrt", arity: 1, unary: math.Sqrt, rising: true},
 	Cbrt:  {name: "cbrt", arity: 1, unary: crmath.Cbrt, rising: true},

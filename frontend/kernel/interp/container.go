@@ -220,6 +220,7 @@ func (in *Interp) hashItems(items []Value) (any, bool) {
 }
 
 // lookup returns the value of a key that may be known only at run time, or fallback.
+// With no fallback, a run-time key that is absent raises.
 func (in *Interp) lookup(d *Dict, key, fallback Value) Value {
 	if _, constant := in.tryHash(key); constant {
 		if value := in.get(d, key); value != nil {
@@ -230,6 +231,9 @@ func (in *Interp) lookup(d *Dict, key, fallback Value) Value {
 	var choices []guarded
 	for i, candidate := range d.read().keys {
 		choices = append(choices, guarded{in.equal(key, candidate), d.table.values[i]})
+	}
+	if fallback == nil {
+		return in.firstOrRaise(choices)
 	}
 	return in.first(choices, fallback)
 }

@@ -142,12 +142,17 @@ func (in *Interp) stillIn(l *loop) tensor.Scalar {
 	return in.Not(in.Either(l.finishes.taken, in.Either(l.breaks.taken, l.continues.taken)))
 }
 
-func (in *Interp) stillInLoops() tensor.Scalar {
+func (in *Interp) stillInLoops(f *frame) tensor.Scalar {
 	cond := always
-	for l := in.frame.loop; l != nil; l = l.outer {
+	for l := f.loop; l != nil; l = l.outer {
 		cond = in.Both(cond, in.stillIn(l))
 	}
 	return cond
+}
+
+// stillRunning returns whether the path has taken no jump out of its place in f.
+func (in *Interp) stillRunning(f *frame) tensor.Scalar {
+	return in.Both(in.stillInLoops(f), in.Not(f.returns.taken))
 }
 
 func (in *Interp) jump(s *syntax.Jump) {
@@ -158,18 +163,18 @@ func (in *Interp) jump(s *syntax.Jump) {
 	in.at(s.Pos)
 	switch l := f.loop; s.Keyword {
 	case "return":
-		cond := in.Both(in.pathCondition(0), in.stillInLoops())
+		cond := in.Both(in.pathCondition(f, 0), in.stillInLoops(f))
 		if len(f.results) > 0 {
 			value = in.asReturned(value, f.results[0].value)
 		}
 		f.results = append(f.results, guarded{cond, value})
 		in.arrive(&f.returns, cond)
 	case "break":
-		in.arrive(&l.breaks, in.Both(in.pathCondition(l.guards), in.Not(in.Either(l.finishes.taken, l.continues.taken))))
+		in.arrive(&l.breaks, in.Both(in.pathCondition(f, l.guards), in.Not(in.Either(l.finishes.taken, l.continues.taken))))
 	case "continue":
-		in.arrive(&l.continues, in.pathCondition(l.guards))
+		in.arrive(&l.continues, in.pathCondition(f, l.guards))
 	default:
-		in.raised = in.errorHere(in.exceptionText(value))
+		in.raise(in.exceptionText(value))
 	}
 }
 
@@ -194,37 +199,6 @@ func (in *Interp) asReturned(value, earlier Value) Value {
 		}
 	}
 	return value
-}
-
-func (in *Interp) exceptionText(exception Value) string {
-	switch e := exception.(type) {
-	case *class:
-		return e.name
-	case *object:
-		if args, ok := in.get(e.attributes, "args").(Tuple); ok && len(args) > 0 {
-			if text, ok := in.text(args[0], false).(string); ok {
-				return e.class.name + ": " + text
-			}
-		}
-		return e.class.name
-	}
-	return "an exception was raised"
-}
-
-// assert takes a run-time condition on trust: where it fails, Python has no result.
-func (in *Interp) assert(s *syntax.Assert) bool {
-	if !in.condition(s.Cond).IsZero() {
-		return true
-	}
-	message := "AssertionError"
-	if s.Message != nil {
-		if text, ok := in.text(in.eval(s.Message), false).(string); ok {
-			message += ": " + text
-		}
-	}
-	in.at(s.Pos)
-	in.raised = in.errorHere(message)
-	return false
 }
 
 // with supports the contexts that do nothing here: np.errstate, and what np.load returns.

@@ -205,7 +205,10 @@ func (in *Interp) indexMasked(m *Masked, key Value) Value {
 	if last {
 		slices.Reverse(choices)
 	}
-	return in.first(choices, nil)
+	if choices == nil {
+		tensor.Failf("index %s is out of bounds for size 0", n.Scalar)
+	}
+	return in.firstOrRaise(choices)
 }
 
 func (in *Interp) indexDict(d *Dict, key Value) Value {

@@ -21,30 +21,37 @@ const (
 	maxDepth = 100_000 // of nested expressions and data, over all calls
 )
 
-// Config is what a source can reach.
+// Config is what every source can reach.
 type Config struct {
 	Files frontend.Files
-	// Dir is the folder that stands for Python's working directory.
-	Dir string
 	// Modules can be imported, beside the standard ones.
 	Modules map[string]*Module
-	// Globals are known in every file, as builtins are.
-	Globals map[string]Value
 	// ArrayMembers has the methods of arrays and numbers, and their properties.
 	ArrayMembers *Module
-	Sorter       tensor.Network
+}
+
+// Program is one target's source with all that it imports. Programs that call
+// each other share no module, as if each ran in a Python of its own.
+type Program struct {
+	// Dir is the folder that stands for Python's working directory.
+	Dir string
+	// Globals are known in every file, as builtins are.
+	Globals map[string]Value
+	Sorter  tensor.Network
+
+	loaded map[string]*Module // by path
+	roots  []string           // the folders that absolute imports search
 }
 
 // Interp is the state of one evaluation.
 type Interp struct {
 	*ndarray.Ops
 	Config
+	*Program
 	journal
 
 	library  *standardLibrary
-	loaded   map[string]*Module // by path
 	defaults map[*Builtin][]Value
-	roots    []string // the folders that absolute imports search
 	frame    *frame
 	depth    int
 	located  int // how many of the builder's nodes have their site
@@ -85,9 +92,9 @@ type frame struct {
 }
 
 // New returns an interpreter that builds with b.
-func New(b *tensor.Builder, config Config) *Interp {
-	in := &Interp{Config: config, library: standard(), loaded: map[string]*Module{}, located: len(b.Origins.OfNode)}
-	in.Ops = &ndarray.Ops{Builder: b, BeforeWrite: in.beforeElementWrite}
+func New(b *tensor.Builder, config Config, program *Program) *Interp {
+	in := &Interp{Config: config, Program: program, library: standard(), located: len(b.Origins.OfNode)}
+	in.Ops = &ndarray.Ops{Builder: b, BeforeWrite: in.beforeElementWrite, RaiseWhere: in.raiseWhere}
 	in.frame, in.generators = &frame{site: b.Site}, map[*frame]func(){}
 	in.defaults = map[*Builtin][]Value{}
 	return in
@@ -113,6 +120,14 @@ func (in *Interp) Run(f func()) error {
 		return in.raised
 	}
 	return in.errorHere(err.Error())
+}
+
+// Within evaluates f as a part of another program.
+func (in *Interp) Within(program *Program, f func() Value) Value {
+	outer := in.Program
+	defer func() { in.Program = outer }()
+	in.Program = program
+	return f()
 }
 
 func (in *Interp) errorHere(message string) *diag.Error {

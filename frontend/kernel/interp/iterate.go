@@ -252,7 +252,7 @@ func (in *Interp) yield(node *syntax.Yield) Value {
 	if in.at(node.Pos); node.From {
 		next = in.iterate(value)
 	}
-	if f.yield == nil || len(f.guards) > 0 || !isAlways(in.Both(in.stillInLoops(), in.Not(f.returns.taken))) {
+	if f.yield == nil || len(f.guards) > 0 || !isAlways(in.stillRunning(f)) {
 		tensor.Failf("yield is not supported in a comprehension or under a run-time condition; append to a list")
 	}
 	for item := next(); item != nil; item = next() {

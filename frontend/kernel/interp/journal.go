@@ -284,10 +284,10 @@ func (in *Interp) choose(cond tensor.Scalar, then, otherwise func() Value) Value
 	return in.merge(cond, x, y)
 }
 
-// pathCondition returns whether the branches entered after the first few are taken.
-func (in *Interp) pathCondition(skipped int) tensor.Scalar {
+// pathCondition returns whether the branches that f entered after the first few are taken.
+func (in *Interp) pathCondition(f *frame, skipped int) tensor.Scalar {
 	cond := always
-	for _, g := range in.frame.guards[skipped:] {
+	for _, g := range f.guards[skipped:] {
 		switch {
 		case g.implied:
 		case g.negated:
@@ -296,6 +296,6 @@ func (in *Interp) pathCondition(skipped int) tensor.Scalar {
 			cond = in.Both(cond, g.cond)
 		}
 	}
-	in.Spend(len(in.frame.guards) - skipped)
+	in.Spend(len(f.guards) - skipped)
 	return cond
 }

@@ -107,7 +107,7 @@ func nextItem(c *Call) any {
 	} else if choices == nil {
 		tensor.Failf("StopIteration: the iterator has no more items")
 	}
-	return c.first(choices, nil)
+	return c.firstOrRaise(choices)
 }
 
 // total folds an operator over the argument "iterable"; an absent item counts as identity.
@@ -146,17 +146,20 @@ func (c *Call) anyIs(wanted bool) tensor.Scalar {
 // side effects of later ones count only where it goes on. It reports whether a hit is certain.
 func (in *Interp) search(iterable Value, visit func(guarded) (hit tensor.Scalar)) (certain bool) {
 	var stops join
+	f, level := in.frame, len(in.frame.guards)
+	f.guards = append(f.guards, unless(never))
 	alive := in.survive(func() bool {
 		for item := range in.guardedItems(iterable) {
 			if hit := visit(item); !hit.IsConst() {
 				in.arrive(&stops, hit)
+				f.guards[level] = unless(stops.taken)
 			} else if certain = !hit.IsZero(); certain {
 				break
 			}
 		}
 		return true
 	})
-	if !in.close(&stops, alive, nil) {
+	if f.guards = f.guards[:level]; !in.close(&stops, alive, nil) {
 		in.die()
 	}
 	return certain
@@ -199,6 +202,9 @@ func (c *Call) extreme(op tensor.Op) Value {
 		return fallback
 	}
 	winner := c.playOff(op, field)
+	if fallback == nil {
+		c.raiseWhere(c.Not(winner.cond))
+	}
 	return c.merge(winner.cond, winner.value, fallback)
 }
 

@@ -41,7 +41,7 @@ func (c *Call) indexOf() Value {
 	if choices == nil {
 		tensor.Failf("ValueError: the item is not in the sequence")
 	}
-	return c.first(choices, nil)
+	return c.firstOrRaise(choices)
 }
 
 var namedTupleMethods = Library{

@@ -98,7 +98,9 @@ func (in *Interp) define(m *Module, name string, value Value) {
 
 // Load runs a source file, whose neighbours it can then import, and returns one of its functions.
 func (in *Interp) Load(source, name string) Value {
-	in.roots = slices.Compact([]string{path.Dir(source), path.Clean(in.Dir), "."})
+	if in.loaded == nil {
+		in.loaded, in.roots = map[string]*Module{}, slices.Compact([]string{path.Dir(source), path.Clean(in.Dir), "."})
+	}
 	m := in.loadFile(strings.TrimSuffix(path.Base(source), ".py"), source)
 	if m == nil {
 		in.failIn(source, "no such file")
@@ -111,7 +113,7 @@ func (in *Interp) Load(source, name string) Value {
 }
 
 func (in *Interp) failIn(file, message string) {
-	in.raised = &diag.Error{Pos: diag.Pos{File: file}, Message: message}
+	in.raised, in.fatal = &diag.Error{Pos: diag.Pos{File: file}, Message: message}, true
 	in.die()
 }
 

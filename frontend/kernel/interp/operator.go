@@ -67,6 +67,7 @@ func (m *Masked) Rows() (rows, selected ndarray.Array) {
 func (in *Interp) ufunc(u *ndarray.Ufunc, x, y Value) Value {
 	if a, ok := x.(Number); ok {
 		if b, ok := y.(Number); ok {
+			in.checkDivisor(u, a, b)
 			return in.Apply(u, a, b)
 		}
 	}

@@ -72,7 +72,7 @@ var (
 func isAlways(s tensor.Scalar) bool { return s.IsConst() && !s.IsZero() }
 
 // Wrap returns the Value for a Go value: nil, a bool, number, []int, []any,
-// map[string]any, ndarray.Array or slice of those arrays. A Value stays as it is.
+// []Keyword (a dict), map[string]any, ndarray.Array or slice of those arrays. A Value stays as it is.
 func (in *Interp) Wrap(v any) Value {
 	switch v := v.(type) {
 	case nil:
@@ -95,6 +95,12 @@ func (in *Interp) Wrap(v any) Value {
 		return wrapAll(in, v)
 	case []any:
 		return in.newList(wrapAll(in, v))
+	case []Keyword:
+		d := in.NewDict()
+		for _, entry := range v {
+			in.Put(d, entry.Name, in.Wrap(entry.Value))
+		}
+		return d
 	case map[string]any:
 		d := in.NewDict()
 		for _, key := range slices.Sorted(maps.Keys(v)) {

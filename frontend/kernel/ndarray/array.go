@@ -171,7 +171,9 @@ type Ops struct {
 	Builder *tensor.Builder
 	// BeforeWrite is told of each element of an owned array that is about to change.
 	BeforeWrite func(owner any, element *tensor.Scalar)
-	steps       int
+	// RaiseWhere is told the condition under which NumPy raises an exception.
+	RaiseWhere func(cond tensor.Scalar)
+	steps      int
 }
 
 // Spend counts work against MaxSteps.

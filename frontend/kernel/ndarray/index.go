@@ -173,6 +173,7 @@ func (o *Ops) locate(s Selection, i int) (b block, position tensor.Scalar) {
 		case b.open == 0:
 			position = index
 		default: // a negative position still counts from the end of the merged axis
+			o.checkBounds(index, size)
 			position = o.Builder.Apply(tensor.Add, tensor.Exact, apply(tensor.Mul, position, size), o.fromStart(index, size))
 		}
 		b.open |= 1 << axis
@@ -198,8 +199,18 @@ func (o *Ops) fromStart(index tensor.Scalar, size int) tensor.Scalar {
 	return o.Choose(negative, o.Builder.Apply(tensor.Add, tensor.Exact, index, tensor.Int(int64(size))), index)
 }
 
+// checkBounds raises where a run-time index is outside an axis.
+func (o *Ops) checkBounds(index tensor.Scalar, size int) {
+	below := func(bound int) tensor.Scalar {
+		return o.Builder.Apply(tensor.Less, tensor.Exact, index, tensor.Int(int64(bound)))
+	}
+	o.RaiseWhere(o.Either(below(-size), o.Not(below(size))))
+}
+
 // Hits returns, for each position of an axis, whether a run-time index names it.
+// It raises where that names none.
 func (o *Ops) Hits(index tensor.Scalar, size int) []tensor.Scalar {
+	o.checkBounds(index, size)
 	return o.elementwise(tensor.Equal, tensor.Exact, tensor.Of(o.fromStart(index, size)), Range(size).Array).Data
 }
 

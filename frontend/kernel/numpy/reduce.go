@@ -63,7 +63,10 @@ func (s sample) reduce(c *call, u *ndarray.Ufunc, t ndarray.DType) array {
 	case u != ndarray.Minimum && u != ndarray.Maximum:
 		tensor.Failf("%s cannot reduce a selection of elements", u.Name)
 	}
-	best, _ := extremeOf(c, u, s.Rows(s.axes), s.counted.Rows(s.axes))
+	best, found := extremeOf(c, u, s.Rows(s.axes), s.counted.Rows(s.axes))
+	for _, some := range found.Flat() {
+		c.RaiseWhere(c.Not(some))
+	}
 	return best
 }
 
