@@ -10,7 +10,9 @@ import (
 	"github.com/alkaid-build/alkaid/cache"
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/targets"
+	"github.com/alkaid-build/alkaid/targets/hls"
 	"github.com/alkaid-build/alkaid/targets/verilog"
+	"github.com/alkaid-build/alkaid/targets/xls"
 	"github.com/alkaid-build/alkaid/verify"
 )
 
@@ -31,13 +33,27 @@ type timing int
 
 const (
 	untimed   timing = iota
+	goal             // the clock or stages asked for, as its own tool places the registers
 	scheduled        // our registers
 )
 
 // backEnds is the table that manifests, build, test and run all read. The first is the default.
 var backEnds = []backEnd{
 	{name: "verilog", reads: scheduled, emit: verilog.Emit, execute: verify.Verilog, simulators: verify.Engines},
+	{name: "vitis", reads: goal, emit: withSamples(hls.Vitis), execute: verify.Vitis},
+	{name: "oneapi", reads: untimed, emit: withSamples(hls.OneAPI), execute: verify.OneAPI},
+	{name: "xls", reads: untimed, emit: xls.Emit, execute: verify.XLS},
 	{name: "alir", reads: untimed, emit: emitALIR, execute: executeALIR, native: true},
+}
+
+// withSamples supplies an emitter with the inputs for its test bench.
+func withSamples(emit func(targets.Design) ([]targets.File, error)) func(targets.Design) ([]targets.File, error) {
+	return func(d targets.Design) ([]targets.File, error) {
+		const seed, count = 1, 32
+		rows, _ := verify.Stimulus(d.Graph, seed, count)
+		d.Samples = rows[:min(len(rows), count)]
+		return emit(d)
+	}
 }
 
 func backEndNames() (names []string) {
@@ -84,8 +100,12 @@ func (t *target) view(b backEnd) (cache.Key, func() (targets.Design, error)) {
 		return t.designKey(kind).With("period", fmt.Sprint(t.Timing.PeriodNS)), t.design
 	}
 	key := t.planner.key(kind).WithDigest("graph", t.optimized.digest(graphBlob)).With("name", t.Label.Name)
-	return key, func() (d targets.Design, err error) {
-		d.Name = t.Label.Name
+	d := targets.Design{Name: t.Label.Name}
+	if b.reads == goal {
+		d.Device, d.PeriodNs, d.Stages = t.device.Device, t.Timing.PeriodNS, t.Timing.Stages
+		key = key.WithDigest("device", t.device.digest).With("goal", fmt.Sprint(t.Timing))
+	}
+	return key, func() (_ targets.Design, err error) {
 		d.Graph, err = t.graph()
 		return d, err
 	}

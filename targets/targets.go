@@ -4,6 +4,7 @@ package targets
 
 import (
 	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/perf"
 )
 
@@ -15,6 +16,10 @@ type Design struct {
 	Schedule *graph.Schedule
 	// PeriodNs is the clock period that was asked for, or 0.
 	PeriodNs float64
+	// Stages is the latency that was asked of a tool that places the registers, or 0.
+	Stages int
+	// Samples holds rows of raw inputs for a self-checking test bench.
+	Samples [][]num.Int
 	// Device is what the hardware is tuned for; nil means no device in particular.
 	Device *perf.Device
 	// Primitives asks for the device's own LUT and carry cells.

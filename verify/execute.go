@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 )
 
 // Verilog simulates one job, as Simulate does.
@@ -19,9 +18,7 @@ func Verilog(ctx context.Context, opts Options, job Job) (Trace, error) {
 
 // execute is the part of running one job that all other languages share. In a
 // workspace that holds the job's Files and stimulusFile, run must leave
-// responseFile. Both have a line for each sample: the binary digits of all ports
-// as one vector, highest first, with the first port lowest. A line may start
-// with digits that mean nothing, and is never empty.
+// responseFile. Both have a line for each sample, as targets.Row spells it.
 func execute(opts Options, engine Engine, job Job, run func(workspace) error) (Trace, error) {
 	trace := Trace{Engine: engine, Ports: job.Design.Graph.Outputs, Unknown: map[Position]bool{}}
 	err := inWorkspace(opts, func(w workspace) error {
@@ -43,13 +40,10 @@ func (j *Job) write(w workspace) error {
 		}
 	}
 	var text []byte
-	for sample, row := range j.Inputs {
-		digits, err := appendRow(nil, j.Design.Graph.Inputs, row)
+	for sample := range j.Inputs {
+		digits, err := j.row(sample)
 		if err != nil {
-			return fmt.Errorf("%s: sample %d: %w", j.Design.Name, sample+1, err)
-		}
-		if slices.Reverse(digits); len(digits) == 0 {
-			digits = []byte("0")
+			return err
 		}
 		text = append(append(text, digits...), '\n')
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/graph/num"
-	"github.com/alkaid-build/alkaid/targets/verilog"
+	"github.com/alkaid-build/alkaid/targets"
 )
 
 // A row crosses to and from a simulator as binary digits, in which an unknown
@@ -21,7 +21,7 @@ const wordBits = 256
 func totalBits(ports []graph.Port) int {
 	bits := 0
 	for _, p := range ports {
-		bits += verilog.Width(p)
+		bits += targets.Width(p)
 	}
 	return bits
 }
@@ -45,46 +45,40 @@ func columnsOf(ports []graph.Port) []column {
 }
 
 func (b *bench) stimulus() ([]byte, error) {
-	var text, digits []byte
+	var text []byte
 	for sample := range b.cycles {
 		for _, j := range b.jobs {
 			if sample >= len(j.Inputs) {
 				continue
 			}
-			var err error
-			if digits, err = appendRow(digits[:0], j.Design.Graph.Inputs, j.Inputs[sample]); err != nil {
-				return nil, fmt.Errorf("%s: sample %d: %w", j.Design.Name, sample+1, err)
+			digits, err := j.row(sample)
+			if err != nil {
+				return nil, err
 			}
-			for word := range slices.Chunk(digits, wordBits) {
-				slices.Reverse(word)
-				text = append(append(text, word...), '\n')
+			for end := len(digits); end > 0; end -= wordBits {
+				text = append(append(text, digits[max(end-wordBits, 0):end]...), '\n')
 			}
 		}
 	}
 	return text, nil
 }
 
-// appendRow appends the digits of a row, lowest first, and at least one.
-func appendRow(digits []byte, ports []graph.Port, row []num.Int) ([]byte, error) {
-	if want := graph.Columns(ports); len(row) != want {
-		return nil, fmt.Errorf("%d values for %d inputs", len(row), want)
-	}
-	if len(row) == 0 {
-		return append(digits, '0'), nil
+// row returns the digits of a sample, as targets.Row spells them.
+func (j *Job) row(sample int) ([]byte, error) {
+	ports, rest := j.Design.Graph.Inputs, j.Inputs[sample]
+	if want := graph.Columns(ports); len(rest) != want {
+		return nil, fmt.Errorf("%s: sample %d: %d values for %d inputs", j.Design.Name, sample+1, len(rest), want)
 	}
 	for _, p := range ports {
 		codes := p.Format.Codes()
-		for _, v := range row[:len(p.Elems)] {
+		for _, v := range rest[:len(p.Elems)] {
 			if !codes.Contains(v) {
-				return nil, fmt.Errorf("%s is no raw value of %s, which is %s", v, p.Name, p.Format)
-			}
-			for i := range p.Format.Bits {
-				digits = append(digits, '0'+byte(v.Bit(i)))
+				return nil, fmt.Errorf("%s: sample %d: %s is no raw value of %s, which is %s", j.Design.Name, sample+1, v, p.Name, p.Format)
 			}
 		}
-		row = row[len(p.Elems):]
+		rest = rest[len(p.Elems):]
 	}
-	return digits, nil
+	return targets.Row(ports, j.Inputs[sample]), nil
 }
 
 func (b *bench) readTraces(w workspace, engine Engine) ([]Trace, error) {

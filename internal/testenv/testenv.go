@@ -46,6 +46,14 @@ func Python(t testing.TB) string {
 	return path
 }
 
+// Found takes the outcome of looking for something, on the same terms as Tool.
+func Found(t testing.TB, name string, err error) {
+	t.Helper()
+	if err != nil {
+		missing(t, name, err)
+	}
+}
+
 func missing(t testing.TB, name string, err error) {
 	t.Helper()
 	if os.Getenv("CI") != "" {

@@ -1,0 +1,114 @@
+package hls
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/alkaid-build/alkaid/perf"
+	"github.com/alkaid-build/alkaid/targets"
+)
+
+// Vitis returns a design's header, source, test bench and script for Vitis HLS.
+func Vitis(d targets.Design) ([]targets.File, error) {
+	p := newPrinter(d, vitis)
+	files, err := p.files()
+	if err != nil {
+		return nil, err
+	}
+	return append(files, targets.File{Path: p.name + ".tcl", Data: vitisScript(p)}), nil
+}
+
+var vitis = dialect{
+	integer: func(bits int, signed bool) string { return fmt.Sprintf("%sint<%d>", apPrefix(signed), bits) },
+	fixed: func(bits, integerBits int, signed bool) string {
+		return fmt.Sprintf("%sfixed<%d, %d>", apPrefix(signed), bits, integerBits)
+	},
+	narrowest:    1,
+	unpack:       "%[1]s.range(%[3]d, 0)",
+	pack:         "%s.range(%d, 0) = %s",
+	inline:       "#pragma HLS INLINE\n",
+	includes:     vitisIncludes,
+	pragmas:      vitisPragmas,
+	declarations: nothing,
+	definitions:  nothing,
+	call:         (*printer).directCall,
+}
+
+func nothing(*printer) string { return "" }
+
+func apPrefix(signed bool) string {
+	if signed {
+		return "ap_"
+	}
+	return "ap_u"
+}
+
+func vitisIncludes(p *printer) string {
+	const (
+		includes     = "#include <ap_fixed.h>\n#include <ap_int.h>\n"
+		defaultLimit = 1024
+	)
+	if p.widest <= defaultLimit {
+		return includes
+	}
+	return fmt.Sprintf(`#ifndef AP_INT_MAX_W
+#define AP_INT_MAX_W %d
+#endif
+%sstatic_assert(AP_INT_MAX_W >= %[1]d, "define AP_INT_MAX_W before the first ap_ header");
+`, p.widest, includes)
+}
+
+func vitisPragmas(p *printer) string {
+	var text strings.Builder
+	text.WriteString("#pragma HLS PIPELINE II=1\n")
+	if stages := p.design.Stages; stages > 0 {
+		fmt.Fprintf(&text, "#pragma HLS LATENCY min=%d max=%[1]d\n", stages)
+	}
+	for _, one := range p.ports {
+		if one.isArray() { // one wide port, with element 0 lowest
+			fmt.Fprintf(&text, "#pragma HLS ARRAY_RESHAPE variable=%s complete dim=1\n", one.name)
+		}
+	}
+	return text.String()
+}
+
+// vitisPart returns the device's part if it is AMD's, and else a large one that is.
+func vitisPart(device *perf.Device) string {
+	if device != nil && device.Family == perf.UltraScalePlus && device.Part != "" {
+		return device.Part
+	}
+	return "xcvu13p-flga2577-2-e"
+}
+
+// vitisScript needs no quoting, as neither name nor part has a character that Tcl acts on.
+func vitisScript(p *printer) []byte {
+	const defaultPeriodNs = 10 // as in Vitis HLS
+	period := strconv.FormatFloat(cmp.Or(p.design.PeriodNs, defaultPeriodNs), 'f', -1, 64)
+	return fmt.Appendf(nil, `# %s
+#
+# Simulates, synthesises and implements %s out of context, in the working folder:
+#   vitis_hls -f %[2]s.tcl
+# The environment variable ALKAID_PART chooses another FPGA.
+
+set here [file dirname [file normalize [info script]]]
+set part %s
+if {[info exists ::env(ALKAID_PART)]} {
+  set part $::env(ALKAID_PART)
+}
+
+open_project -reset %[2]s_hls
+add_files [file join $here %[2]s.cpp] -cflags -std=c++14
+add_files -tb [file join $here %[2]s_tb.cpp] -cflags -std=c++14
+set_top %[2]s
+open_solution -reset solution
+set_part $part
+create_clock -period %s
+csim_design
+csynth_design
+cosim_design
+export_design -rtl verilog -flow impl
+exit
+`, banner, p.name, vitisPart(p.design.Device), period)
+}
