@@ -18,6 +18,8 @@ type action struct {
 	// finalKey, if set, returns the key to keep the result under. It serves an
 	// action that learns what it depends on by running.
 	finalKey func() (cache.Key, error)
+	// filesRead, set for such an action, lists the paths that it last asked for.
+	filesRead func() []cache.Output
 }
 
 // product is one output of an action.

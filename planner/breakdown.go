@@ -2,30 +2,23 @@ package planner
 
 import (
 	"cmp"
-	"math"
-	"slices"
+	"strings"
 
-	"github.com/alkaid-build/alkaid/graph/tensor"
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/internal/textfile"
 	"github.com/alkaid-build/alkaid/perf"
+	"github.com/alkaid-build/alkaid/report"
 	"github.com/alkaid-build/alkaid/schema"
+	"github.com/alkaid-build/alkaid/synth"
 )
 
 // Breakdown says where a target's area and delay go.
 type Breakdown struct {
-	Label  schema.Label
-	Report *Report
-	Parts  []Part // in the order that data flows through them
-	Err    error
-}
-
-// Part is the share of one layer of a model, or of one line of a source.
-type Part struct {
-	Name  string  `json:"name"`  // of the layer or function
-	Where string  `json:"where"` // the file, and the line in a source
-	LUT   float64 `json:"lut"`
-	FF    int     `json:"ff"`
-	// DelayNs is the time that the slowest path spends here.
-	DelayNs float64 `json:"delay_ns"`
+	Label    schema.Label
+	Report   *Report
+	Measured *synth.Measurement // nil unless the cache has one of this very design
+	Design   *report.Design     // never nil
+	Err      error
 }
 
 // Breakdowns estimates targets, whatever their budgets, and writes no outputs.
@@ -34,56 +27,60 @@ func (p *Planner) Breakdowns(kernels []*schema.Kernel) []Breakdown {
 	p.eachTarget(len(kernels), func(i int) error {
 		r := &results[i]
 		r.Label = kernels[i].Label
-		r.Err = p.withTarget(kernels[i], func(t *target) (err error) {
-			if _, r.Report, err = t.report(); err == nil {
-				r.Parts, err = t.parts()
-			}
-			return err
-		})
+		if r.Err = p.withTarget(kernels[i], func(t *target) error { return t.breakDown(r) }); r.Err != nil {
+			r.Design = &report.Design{Label: r.Label.String(), Error: r.Err.Error()}
+		}
 		return r.Err
 	})
 	return results
 }
 
-func (t *target) parts() ([]Part, error) {
+func (t *target) breakDown(r *Breakdown) (err error) {
+	if _, r.Report, err = t.report(); err != nil {
+		return err
+	}
 	shares, err := take(t.estimated, sharesBlob, decodeJSON[[]perf.Share])
+	if err != nil {
+		return err
+	}
+	circuit, err := t.circuit()
+	if err != nil {
+		return err
+	}
+	r.Design = &report.Design{
+		Label: circuit.Label, Device: cmp.Or(t.Device, t.DeviceFile.Path), ClockNs: t.Timing.PeriodNS,
+		Figures: r.Report.figures(), Breakdown: circuit.Breakdown(shares),
+	}
+	if m := t.lastMeasured(); m != nil {
+		r.Measured = m
+		r.Design.Measured = &report.Measured{Tools: m.Versions, LUT: m.LUT, FF: m.FF, DSP: m.DSP, BRAM: m.BRAM, DelayNs: m.DelayNs}
+	}
+	return nil
+}
+
+// circuit returns the design of a target that has been scheduled.
+func (t *target) circuit() (*report.Circuit, error) {
+	design, err := t.design()
 	if err != nil {
 		return nil, err
 	}
 	origins, err := t.origins()
-	if err != nil {
-		return nil, err
-	}
-	parts, index := []Part{}, map[Part]int{}
-	for _, share := range shares {
-		part := partOf(origins, share.Origin)
-		at, known := index[part]
-		if !known {
-			at, index[part] = len(parts), len(parts)
-			parts = append(parts, part)
-		}
-		parts[at].LUT += share.LUT
-		parts[at].FF += share.FF
-		parts[at].DelayNs += share.DelayNs
-	}
-	for i := range parts {
-		parts[i].LUT, parts[i].DelayNs = math.Round(parts[i].LUT*10)/10, math.Round(parts[i].DelayNs*1000)/1000
-	}
-	return slices.DeleteFunc(parts, func(p Part) bool { return p.LUT == 0 && p.FF == 0 && p.DelayNs == 0 }), nil
+	return &report.Circuit{
+		Label: t.Label.String(), Graph: design.Graph, Schedule: cmp.Or(design.Schedule, &graph.Schedule{}),
+		Device: t.costs(), Origins: origins, Lines: t.planner.lineReader(),
+	}, err
 }
 
-// partOf names the part that a tensor node belongs to: the nearest layer that
-// it was built for, or else its own line.
-func partOf(origins *tensor.Origins, node int32) Part {
-	if node < 0 || int(node) >= len(origins.OfNode) || origins.OfNode[node] == tensor.NoSite {
-		return Part{Name: "(ports)"}
-	}
-	site := origins.Sites[origins.OfNode[node]]
-	for caller := site.Caller; caller != tensor.NoSite && !site.Layer; caller = origins.Sites[caller].Caller {
-		if origins.Sites[caller].Layer {
-			site = origins.Sites[caller]
+// lineReader returns a function that splits each source once. A file that cannot
+// be read has no lines, since they only illustrate a report.
+func (p *Planner) lineReader() func(path string) []string {
+	known := map[string][]string{}
+	return func(path string) []string {
+		if known[path] == nil {
+			file, _ := p.source(path)
+			text, _ := textfile.Decode(file.data)
+			known[path] = strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n")
 		}
+		return known[path]
 	}
-	site.Pos.Col = 0
-	return Part{Name: cmp.Or(site.Name, "(unnamed)"), Where: site.Pos.String()}
 }

@@ -149,23 +149,28 @@ func (t *target) costKey(kind string, input *step) cache.Key {
 		WithDigest("device", t.device.digest).With("primitives", fmt.Sprint(t.Primitives))
 }
 
-func (t *target) optimize() error {
-	options := t.optimizeOptions()
-	key := func(kind string, input *step) cache.Key {
-		return t.costKey(kind, input).With("effort", t.Effort).With("disabled", strings.Join(t.Disabled, " "))
-	}
-	prepared, err := t.do("prepare", key("prepare", t.lowered), func() ([]product, error) {
+func (t *target) optimizeKey(kind string, input *step) cache.Key {
+	return t.costKey(kind, input).With("effort", t.Effort).With("disabled", strings.Join(t.Disabled, " "))
+}
+
+func (t *target) prepare() (*step, error) {
+	return t.do("prepare", t.optimizeKey("prepare", t.lowered), func() ([]product, error) {
 		g, err := take(t.lowered, graphBlob, graph.Decode)
 		if err != nil {
 			return nil, err
 		}
-		return graphProduct(optimize.Prepare(g, options))
+		return graphProduct(optimize.Prepare(g, t.optimizeOptions()))
 	})
+}
+
+func (t *target) optimize() error {
+	options := t.optimizeOptions()
+	prepared, err := t.prepare()
 	if err != nil {
 		return err
 	}
 	// The solutions follow from the rest of this key, so a hit never looks for them.
-	t.optimized, err = t.do("finish", key("finish", prepared), func() ([]product, error) {
+	t.optimized, err = t.do("finish", t.optimizeKey("finish", prepared), func() ([]product, error) {
 		g, err := take(prepared, graphBlob, graph.Decode)
 		if err != nil {
 			return nil, err

@@ -5,8 +5,7 @@ package report
 
 import (
 	"fmt"
-	"math"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/alkaid-build/alkaid/internal/diag"
@@ -50,6 +49,14 @@ func (f *Figures) latencyNs() float64 {
 // Format returns the metric's value for people.
 func (m Metric) Format(f *Figures) string { return m.format(m.Of(f)) }
 
+// Used returns the metrics worth showing for some designs: the rare ones only if
+// they are not 0 in all.
+func Used(designs ...*Figures) []Metric {
+	return slices.DeleteFunc(slices.Clone(Metrics), func(m Metric) bool {
+		return m.rare && !slices.ContainsFunc(designs, func(f *Figures) bool { return m.Of(f) != 0 })
+	})
+}
+
 // ChooseMetrics returns the metrics with some keys, or all of them for no keys.
 func ChooseMetrics(keys []string) (chosen []Metric, err error) {
 	if len(keys) == 0 {
@@ -68,18 +75,4 @@ func ChooseMetrics(keys []string) (chosen []Metric, err error) {
 		chosen = append(chosen, m)
 	}
 	return chosen, nil
-}
-
-func round(v, perUnit float64) float64 { return math.Round(v*perUnit) / perUnit }
-
-func whole(v float64) string       { return strconv.FormatFloat(v, 'f', 0, 64) }
-func hundredths(v float64) string  { return strconv.FormatFloat(v, 'f', 2, 64) }
-func significant(v float64) string { return strconv.FormatFloat(v, 'g', 3, 64) }
-
-// shorten cuts text to a number of characters.
-func shorten(text string, most int) string {
-	if letters := []rune(text); len(letters) > most {
-		return string(letters[:most-1]) + "…"
-	}
-	return text
 }

@@ -95,10 +95,8 @@ func (s *Sweep) plotted(metrics []Metric) []Metric {
 }
 
 func (s *Sweep) column(m Metric) (values []float64) {
-	for _, p := range s.Points {
-		if p.Figures != nil {
-			values = append(values, m.Of(p.Figures))
-		}
+	for _, f := range s.Designs() {
+		values = append(values, m.Of(f))
 	}
 	return values
 }
@@ -108,18 +106,19 @@ func (s *Sweep) describe(p Point, metrics []Metric) string {
 	for _, m := range metrics {
 		figures = append(figures, m.Title+" "+m.Format(p.Figures))
 	}
-	return s.Settings(p) + ":  " + strings.Join(figures, ", ")
+	return Printable(s.Settings(p)) + ":  " + strings.Join(figures, ", ")
 }
 
 func (s *Sweep) panel(x, y Metric, labelled bool) panel {
 	p := panel{X: newAxis(x.Title, s.column(x), 0, plotWidth), Y: newAxis(y.Title, s.column(y), plotHeight, 0)}
 	var front []mark
+	used := Used(s.Designs()...)
 	for i, point := range s.Points {
 		if point.Figures == nil {
 			continue
 		}
 		m := mark{X: p.X.place(x.Of(point.Figures)), Y: p.Y.place(y.Of(point.Figures)), Class: "beaten"}
-		m.Tip = fmt.Sprintf("%d. %s", i+1, s.describe(point, s.Used()))
+		m.Tip = fmt.Sprintf("%d. %s", i+1, s.describe(point, used))
 		switch {
 		case point.Pareto:
 			if m.Class = "front"; labelled {

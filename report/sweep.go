@@ -56,11 +56,14 @@ func (s *Sweep) Settings(p Point) string {
 	return strings.Join(words, " ")
 }
 
-// Used returns the metrics that are not 0 at every point.
-func (s *Sweep) Used() []Metric {
-	return slices.DeleteFunc(slices.Clone(Metrics), func(m Metric) bool {
-		return m.rare && !slices.ContainsFunc(s.Points, func(p Point) bool { return p.Figures != nil && m.Of(p.Figures) != 0 })
-	})
+// Designs returns the figures of the points that have them.
+func (s *Sweep) Designs() (designs []*Figures) {
+	for _, p := range s.Points {
+		if p.Figures != nil {
+			designs = append(designs, p.Figures)
+		}
+	}
+	return designs
 }
 
 // WriteCSV writes a header, and then a row for each point.

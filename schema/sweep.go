@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -102,7 +103,7 @@ func (d *decoder) choices(key, list string) (choices []choice) {
 		}
 	}
 	if len(seen) == 0 {
-		d.errs.Addf(pos, "%.80q holds no values; a range is FIRST..LAST, with the smaller first", list)
+		d.errs.Addf(pos, "%.80q holds no values", list)
 	}
 	return choices
 }
@@ -138,10 +139,10 @@ func expandRange(text string) (texts []string) {
 	if errFirst != nil || errLast != nil {
 		return []string{text}
 	}
-	for n := first; n <= min(last, first+MaxVariants); n++ {
+	for n := first; n != last && len(texts) < MaxVariants; n += int64(cmp.Compare(last, first)) {
 		texts = append(texts, strconv.FormatInt(n, 10))
 	}
-	return texts
+	return append(texts, strconv.FormatInt(last, 10))
 }
 
 // vary returns a copy of a variant with one more key set.

@@ -78,7 +78,7 @@ func (a *app) explore(label string, specs []string, o exploreOptions) error {
 
 // printSweep lists the points, then the causes of failures, and returns the size of the front.
 func printSweep(out io.Writer, s *report.Sweep) (front int) {
-	metrics := s.Used()
+	metrics := report.Used(s.Designs()...)
 	fmt.Fprintf(out, "point\t%s", strings.Join(s.Keys, "\t"))
 	for _, m := range metrics {
 		fmt.Fprintf(out, "\t%7s", m.Title)

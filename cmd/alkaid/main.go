@@ -47,8 +47,8 @@ func run(args []string) int {
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object on standard output")
 	root.AddCommand(a.buildCommand(), a.runCommand(), a.testCommand(), a.reportCommand(), a.convertCommand(), a.cleanCommand())
-	root.AddCommand(a.exploreCommand())
-	root.AddCommand(a.synthCommand())
+	root.AddCommand(a.exploreCommand(), a.graphCommand())
+	root.AddCommand(a.synthCommand(), a.calibrateCommand(), a.deviceCommand())
 	root.SetArgs(args)
 	status := 0
 	switch err := root.Execute(); {

@@ -22,15 +22,17 @@ type result struct {
 	planner.Progress
 	Targets []targetResult `json:"targets"`
 	Errors  []string       `json:"errors"`
+	Text    string         `json:"text,omitempty"`
 }
 
 type targetResult struct {
-	Label    string             `json:"label"`
-	Status   string             `json:"status"`
-	Dir      string             `json:"dir,omitempty"`
-	Report   *planner.Report    `json:"report,omitempty"`
-	Checks   []planner.Check    `json:"checks,omitempty"`
-	Parts    []planner.Part     `json:"parts,omitempty"`
+	Label  string          `json:"label"`
+	Status string          `json:"status"`
+	Dir    string          `json:"dir,omitempty"`
+	Report *planner.Report `json:"report,omitempty"`
+	Checks []planner.Check `json:"checks,omitempty"`
+	*report.Breakdown
+	Change   *report.Change     `json:"change,omitempty"`
 	Sweep    *report.Sweep      `json:"sweep,omitempty"`
 	Measured *synth.Measurement `json:"measured,omitempty"`
 	Samples  *int               `json:"samples,omitempty"`
@@ -93,7 +95,7 @@ func (a *app) printJSON() error {
 	if !a.json {
 		return nil
 	}
-	r := result{planner.Progress{ByKind: map[string]planner.Counts{}}, append([]targetResult{}, a.result.Targets...), append([]string{}, a.result.Errors...)}
+	r := result{planner.Progress{ByKind: map[string]planner.Counts{}}, append([]targetResult{}, a.result.Targets...), append([]string{}, a.result.Errors...), a.result.Text}
 	if a.planner != nil {
 		r.Progress = a.planner.Progress()
 	}

@@ -1,48 +1,122 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/alkaid-build/alkaid/planner"
+	"github.com/alkaid-build/alkaid/report"
 )
 
 func (a *app) reportCommand() *cobra.Command {
+	var html, since string
 	command := &cobra.Command{
-		Use:   "report [LABEL...]",
-		Short: "Show area and delay by layer, or by source line",
-		RunE: func(_ *cobra.Command, labels []string) error {
-			selection, err := a.open(labels)
-			if err != nil {
-				return err
-			}
-			var results []planner.Breakdown
-			a.withProgress(func() { results = a.planner.Breakdowns(selection.Targets) })
-			out := a.text()
-			for _, b := range results {
-				if a.record(b.Label, b.Err, targetResult{Report: b.Report, Parts: b.Parts}); b.Err == nil {
-					printBreakdown(out, b)
-				}
-			}
-			return a.outcome(out.Flush())
-		},
+		Use:     "report [LABEL...]",
+		Short:   "Show area and delay by layer, or by source line",
+		Example: "  alkaid report :tagger --html before.html\n  alkaid report :tagger --since before.html",
+		RunE:    func(_ *cobra.Command, labels []string) error { return a.report(labels, html, since) },
 	}
 	a.targetsFlags(command)
+	command.Flags().StringVar(&html, "html", "", "also write a self-contained page to `FILE`, with the stages and the critical path")
+	command.Flags().StringVar(&since, "since", "", "show the change since a `FILE` from --html or --json, or a build's report.json")
 	return command
 }
 
-func printBreakdown(out io.Writer, b planner.Breakdown) {
-	e := b.Report.Estimate
-	fmt.Fprintf(out, "%s, latency %d", b.Label, b.Report.LatencyCycles)
-	if b.Report.ErrorBound != 0 {
-		fmt.Fprintf(out, ", error at most %g", b.Report.ErrorBound)
+func (a *app) report(labels []string, html, since string) error {
+	saved, err := readSnapshots(since)
+	if err := cmp.Or(checkExtension("--html", html, ".html", ".htm"), err); err != nil {
+		return err
+	}
+	selection, err := a.open(labels)
+	if err != nil {
+		return err
+	}
+	var results []planner.Breakdown
+	a.withProgress(func() { results = a.planner.Breakdowns(selection.Targets) })
+	out := a.text()
+	var designs []*report.Design
+	for _, b := range results {
+		d := b.Design
+		if designs = append(designs, d); b.Err == nil {
+			d.Change = changeSince(saved, d, len(results) == 1)
+			printBreakdown(out, d)
+			printComparisons(out, d, since)
+		}
+		a.record(b.Label, b.Err, targetResult{Report: b.Report, Measured: b.Measured, Breakdown: d.Breakdown, Change: d.Change})
+	}
+	if a.count("ok") < len(results) && (!a.options.KeepGoing || a.count("ok") == 0) {
+		html = "" // the page may be the only copy of an earlier report
+	}
+	return a.outcome(errors.Join(out.Flush(), save(html, func(w io.Writer) error { return report.WriteHTML(w, designs) })))
+}
+
+func readSnapshots(path string) (saved []report.Snapshot, err error) {
+	if path == "" {
+		return nil, nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("--since: %w", err)
+	}
+	if saved, err = report.ReadSnapshots(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return saved, nil
+}
+
+// changeSince matches by label, except that a lone design matches a lone saved one.
+func changeSince(saved []report.Snapshot, d *report.Design, alone bool) *report.Change {
+	at := slices.IndexFunc(saved, func(s report.Snapshot) bool { return s.Label == d.Label || alone && len(saved) == 1 })
+	if at < 0 {
+		return nil
+	}
+	return report.Compare(saved[at], d.Snapshot())
+}
+
+func printBreakdown(out io.Writer, d *report.Design) {
+	e := d.Figures.Estimate
+	fmt.Fprintf(out, "%s, latency %d", d.Label, d.Figures.LatencyCycles)
+	if d.Figures.ErrorBound != 0 {
+		fmt.Fprintf(out, ", error at most %.3g", d.Figures.ErrorBound)
 	}
 	fmt.Fprintf(out, "\n  part\twhere\t%8s\tshare\t%8s\tdelay ns\n", "LUT", "FF")
-	total := planner.Part{Name: "total", LUT: float64(e.LUT), FF: e.FF, DelayNs: e.DelayNs}
-	for _, part := range append(b.Parts, total) {
+	total := report.Part{Place: report.Place{Name: "total"}, LUT: float64(e.LUT), FF: e.FF, DelayNs: e.DelayNs}
+	for _, part := range append(slices.Clip(d.Parts), total) {
 		share := min(100*part.LUT/max(total.LUT, 1), 100)
-		fmt.Fprintf(out, "  %s\t%s\t%8.0f\t%4.0f%%\t%8d\t%8.2f\n", part.Name, part.Where, part.LUT, share, part.FF, part.DelayNs)
+		fmt.Fprintf(out, "  %s\t%s\t%8.0f\t%4.0f%%\t%8d\t%8.2f\n", report.Printable(part.Name), part.Where, part.LUT, share, part.FF, part.DelayNs)
+	}
+}
+
+func printComparisons(out io.Writer, d *report.Design, since string) {
+	if d.Measured != nil {
+		fmt.Fprintf(out, "Measured with %s\n", strings.Join(d.Measured.Tools, "; "))
+		for _, h := range d.Headlines() {
+			if h.Measured != "" {
+				fmt.Fprintf(out, "  %s\t%8s\testimate %s\n", h.Title, h.Measured, h.Deviation)
+			}
+		}
+	}
+	if d.Change == nil {
+		if since != "" {
+			fmt.Fprintf(out, "%s is not in %s\n", d.Label, since)
+		}
+		return
+	}
+	fmt.Fprintf(out, "Since %s in %s\n", report.Printable(d.Change.Label), since)
+	for _, h := range d.Headlines() {
+		fmt.Fprintf(out, "  %s\t%8s -> %s\t%s\n", h.Title, h.Before, h.Value, h.Difference)
+	}
+	if len(d.Change.Parts) > 0 {
+		fmt.Fprintf(out, "Parts that changed\n  part\twhere\tLUT\tFF\tstatus\n")
+	}
+	for _, p := range d.Change.Parts {
+		fmt.Fprintf(out, "  %s\t%s\t%s\t%s\t%s\n", report.Printable(p.Name), report.Printable(p.Where), p.LUTDifference(), p.FFDifference(), p.Status)
 	}
 }

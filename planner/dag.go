@@ -1,0 +1,151 @@
+package planner
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/alkaid-build/alkaid/cache"
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/optimize"
+	"github.com/alkaid-build/alkaid/report"
+	"github.com/alkaid-build/alkaid/schema"
+)
+
+// mostSolves is how many of a target's matrices get a box each.
+const mostSolves = 8
+
+// DrawKernel draws a target's finished graph in at most about mostNodes boxes.
+func (p *Planner) DrawKernel(k *schema.Kernel, mostNodes int) (drawing *report.Drawing, err error) {
+	p.eachTarget(1, func(int) error {
+		err = p.withTarget(k, func(t *target) error {
+			if err := inOrder(t.optimize, t.schedule); err != nil {
+				return err
+			}
+			circuit, err := t.circuit()
+			if err == nil {
+				drawing = circuit.Draw(mostNodes)
+			}
+			return err
+		})
+		return err
+	})
+	return drawing, err
+}
+
+// tasks is what must be run to learn a target's actions.
+type tasks struct {
+	files  []string
+	solves []solveTask
+}
+
+type solveTask struct{ key, size string }
+
+// DrawTasks draws the actions that building targets takes, with an error for
+// each target. It runs them up to the point where the matrices are known.
+func (p *Planner) DrawTasks(kernels []*schema.Kernel) (*report.Drawing, []error) {
+	found, errs := make([]tasks, len(kernels)), make([]error, len(kernels))
+	p.eachTarget(len(kernels), func(i int) error {
+		errs[i] = p.withTarget(kernels[i], func(t *target) (err error) {
+			found[i], err = t.tasks()
+			return err
+		})
+		return errs[i]
+	})
+	d := taskDrawer{&report.Drawing{}, p, map[schema.Label]int{}}
+	for i, k := range kernels {
+		if errs[i] == nil {
+			d.target(k, found[i])
+		}
+	}
+	return d.Drawing, errs
+}
+
+func (t *target) tasks() (found tasks, err error) {
+	for _, file := range t.traced.filesRead() {
+		if _, err := t.planner.source(file.Name); err == nil {
+			found.files = append(found.files, file.Name)
+		}
+	}
+	prepared, err := t.prepare()
+	if err != nil {
+		return found, err
+	}
+	g, err := take(prepared, graphBlob, graph.Decode)
+	if err != nil {
+		return found, err
+	}
+	for _, problem := range optimize.Problems(g, t.optimizeOptions()) {
+		key := fmt.Sprint(cache.Sum(problem.Encode()))
+		found.solves = append(found.solves, solveTask{key, fmt.Sprintf("%d × %d", len(problem.Inputs), len(problem.Outputs))})
+	}
+	return found, nil
+}
+
+type taskDrawer struct {
+	*report.Drawing
+	planner *Planner
+	traces  map[schema.Label]int
+}
+
+func (d taskDrawer) file(path string) int {
+	return d.Add("file "+path, report.Node{Lines: []string{path}, Style: report.FileStyle})
+}
+
+// action adds one of a target's actions, which reads the results of others.
+func (d taskDrawer) action(k *schema.Kernel, kind string, inputs ...int) int {
+	box := d.Add(kind+" "+k.Label.String(), report.Node{Lines: []string{kind}, Style: report.WorkStyle, Group: k.Label.String()})
+	for _, input := range inputs {
+		d.Connect(input, box, "")
+	}
+	return box
+}
+
+// trace adds the tracing of a target, after that of all that it uses.
+func (d taskDrawer) trace(k *schema.Kernel) int {
+	if _, drawn := d.traces[k.Label]; !drawn {
+		d.traces[k.Label] = d.action(k, "trace", d.file(k.Source.Path+k.Model.Path))
+		for _, use := range k.Uses {
+			d.Connect(d.trace(d.planner.used[use.Label]), d.traces[k.Label], "uses")
+		}
+	}
+	return d.traces[k.Label]
+}
+
+func (d taskDrawer) target(k *schema.Kernel, found tasks) {
+	traced := d.trace(k)
+	for _, path := range found.files {
+		d.Connect(d.file(path), traced, "")
+	}
+	lowered := d.action(k, "lower", traced)
+	if k.DeviceFile.Path != "" {
+		d.Connect(d.file(k.DeviceFile.Path), lowered, "")
+	}
+	prepared := d.action(k, "prepare", lowered)
+	finished := d.action(k, "finish", append(d.solves(k, found.solves, prepared), prepared)...)
+	timed := finished
+	if k.Timing != (schema.Timing{}) {
+		timed = d.action(k, "schedule", finished)
+	}
+	d.action(k, "estimate", timed)
+	for _, b := range backEnds {
+		if input := finished; slices.Contains(k.Emit, b.name) {
+			if b.reads == scheduled {
+				input = timed
+			}
+			d.action(k, "emit "+b.name, input)
+		}
+	}
+}
+
+// solves gives equal matrices one box, in the frame of the first target that has them.
+func (d taskDrawer) solves(k *schema.Kernel, solves []solveTask, prepared int) (boxes []int) {
+	if len(solves) > mostSolves {
+		return []int{d.action(k, fmt.Sprintf("solve %d matrices", len(solves)), prepared)}
+	}
+	for _, s := range solves {
+		box := d.Add("matrix "+s.key, report.Node{Lines: []string{"solve", s.size}, Style: report.WorkStyle, Group: k.Label.String()})
+		d.Connect(prepared, box, "")
+		boxes = append(boxes, box)
+	}
+	return boxes
+}
