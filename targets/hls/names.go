@@ -20,7 +20,8 @@ func spell(name string) string {
 }
 
 // libraryName matches the families of macros and types that headers declare.
-var libraryName = regexp.MustCompile(`^(?:[A-Z][A-Z0-9]{2,}|[A-Z][A-Z0-9]*_.*|(?:PRI|SCN|ap_|ac_).*|.*_t)$`)
+var libraryName = regexp.MustCompile(`^(?:[A-Z][A-Z0-9]{2,}|[A-Z][A-Z0-9]*_.*|.*_t|(?:hto[bl]e\d+|[bl]e\d+toh)|` +
+	`(?:PRI|SCN|ap_|ac_|pthread_|program_invocation_).*)$`)
 
 // reserved holds the keywords of C++, and the other macros, types and variables
 // that the headers declare outside any namespace.
@@ -33,5 +34,7 @@ var reserved = targets.WordSet(`
 	template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void
 	volatile while xor xor_eq
 
-	main std sycl hls
-	`)
+	ac af_bit_ref af_range_ref alloca assert assert_perror daylight errno fd_mask fd_set getdate_err half
+	hls issubnormal linux main math_errhandling offsetof retval signgam Slong ssdm_int_sim std stderr stdin
+	stdout strdupa strndupa sycl timezone tzname u_char u_int u_long u_short uint ulong Ulong unix ushort
+	va_list valtype`)

@@ -93,7 +93,7 @@ func vitisScript(p *printer) []byte {
 # The environment variable ALKAID_PART chooses another FPGA.
 
 set here [file dirname [file normalize [info script]]]
-set part %s
+set part %[3]s
 if {[info exists ::env(ALKAID_PART)]} {
   set part $::env(ALKAID_PART)
 }
@@ -104,7 +104,7 @@ add_files -tb [file join $here %[2]s_tb.cpp] -cflags -std=c++14
 set_top %[2]s
 open_solution -reset solution
 set_part $part
-create_clock -period %s
+create_clock -period %[4]s
 csim_design
 csynth_design
 cosim_design
