@@ -48,8 +48,9 @@ type Device struct {
 
 	Adders Adders `yaml:"adders"`
 	// PrimitiveAdders replaces Adders in WithPrimitives.
-	PrimitiveAdders Adders `yaml:"primitive_adders,omitempty"`
-	Logic           Logic  `yaml:"logic"`
+	PrimitiveAdders Adders  `yaml:"primitive_adders,omitempty"`
+	Logic           Logic   `yaml:"logic"`
+	Mapping         Mapping `yaml:"mapping,omitempty"`
 }
 
 // Timing turns logic levels into time.

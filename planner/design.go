@@ -9,6 +9,7 @@ import (
 	"github.com/alkaid-build/alkaid/internal/wire"
 	"github.com/alkaid-build/alkaid/optimize/schedule"
 	"github.com/alkaid-build/alkaid/perf"
+	"github.com/alkaid-build/alkaid/perf/mapping"
 	"github.com/alkaid-build/alkaid/targets"
 )
 
@@ -32,8 +33,7 @@ func (t *target) schedule() (err error) {
 		if err != nil {
 			return nil, err
 		}
-		g := schedule.Split(whole, t.costs(), goal)
-		s, err := schedule.Pipeline(g, t.costs(), goal)
+		g, s, err := schedule.Meet(whole, t.costs(), goal, t.timer())
 		if err != nil {
 			return nil, err
 		}
@@ -44,6 +44,16 @@ func (t *target) schedule() (err error) {
 		return products, nil
 	})
 	return err
+}
+
+// timer returns nil unless the device can time a netlist.
+func (t *target) timer() schedule.Timer {
+	if t.device.Mapping.Delay == (perf.DelayTerms{}) {
+		return nil
+	}
+	return func(g *graph.Graph, s *graph.Schedule) (float64, error) {
+		return mapping.SafePeriod(targets.Design{Graph: g, Schedule: s, Device: t.device.Device, Primitives: t.Primitives})
+	}
 }
 
 func decodeSchedule(data []byte) (*graph.Schedule, error) {
@@ -81,7 +91,10 @@ func (t *target) estimate() (err error) {
 		if err != nil {
 			return nil, err
 		}
-		estimate := t.costs().Estimate(d.Graph, d.Schedule)
+		estimate, err := mapping.Estimate(d)
+		if err != nil {
+			return nil, err
+		}
 		report, err := json.MarshalIndent(newReport(t.Label, d, estimate), "", "  ")
 		if err != nil {
 			return nil, err

@@ -119,7 +119,7 @@ func plural(n int, noun string) string {
 // fromHere returns a path as seen from the working folder.
 func fromHere(path string) string {
 	here, _ := syscall.Getwd() // free of symbolic links, like a workspace's root
-	if relative, err := filepath.Rel(here, path); err == nil {
+	if relative, err := filepath.Rel(here, path); err == nil && len(relative) < len(path) {
 		return relative
 	}
 	return path

@@ -143,3 +143,32 @@ def smooth_table(x: np.ndarray, bits: int) -> np.ndarray:
 
 def tables_and_sums(x: np.ndarray) -> np.ndarray:
     return quantize(np.cos(x[0] + x[1]), 1, 1, 5).sum()
+
+
+def windows(x: np.ndarray, limit: int) -> np.ndarray:
+    near = (np.abs(x[0] - x[0, 0]) < limit) & (x[1] >= np.roll(x[1], 1))
+    return np.where(near, x[0] + x[1], 0).max()
+
+
+def smallest_sums(x: np.ndarray) -> np.ndarray:
+    best = np.minimum(x[0] + x[1], np.roll(x[0], 1) + x[2])
+    return best - best.min()
+
+
+def peaks(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    found = (x > np.roll(x, 1)) & (x >= np.roll(x, -1))
+    return np.where(found, x, 0), found.sum()
+
+
+def votes(x: np.ndarray) -> np.ndarray:
+    count = x + np.roll(x, 1) + np.roll(x, 2) + np.roll(x, 5) + np.roll(x, -3)
+    return (count == 2) | (count > 3)
+
+
+def first_set(x: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return values[x.argmax()] * 5 + 3
+
+
+def scaled(x: np.ndarray) -> np.ndarray:
+    gain = quantize(8 / (x[0] + 1), 0, 4, 4)
+    return quantize(x[1] * gain, 0, 6, 0, overflow_mode="SAT", round_mode="RND_CONV")

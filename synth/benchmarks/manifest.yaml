@@ -49,3 +49,19 @@ kernels:
   tanh_bytes: {source: circuits.py, function: smooth_table, inputs: {x: "fixed<8,3>[2]"}, params: {bits: 7}}
   tanh_wide: {source: circuits.py, function: smooth_table, inputs: {x: "fixed<10,3>"}, params: {bits: 8}}
   tables_summed: {source: circuits.py, function: tables_and_sums, inputs: {x: "fixed<6,3>[2,3]"}, stages: 2}
+  windows_flat: {source: circuits.py, function: windows, inputs: {x: "u7[2,4]"}, params: {limit: 21}}
+  windows_staged: {source: circuits.py, function: windows, inputs: {x: "u5[2,6]"}, params: {limit: 6}, stages: 3}
+  sums_narrow: {source: circuits.py, function: smallest_sums, inputs: {x: "u4[3,5]"}}
+  sums_staged: {source: circuits.py, function: smallest_sums, inputs: {x: "u9[3,3]"}, stages: 3}
+  peaks_narrow: {source: circuits.py, function: peaks, inputs: {x: "u5[10]"}, stages: 1}
+  peaks_wide: {source: circuits.py, function: peaks, inputs: {x: "s11[6]"}}
+  votes_bits: {source: circuits.py, function: votes, inputs: {x: "u1[24]"}}
+  first_bits: {source: circuits.py, function: first_set, inputs: {x: "u1[12]", values: "u6[12]"}}
+  scaled_flat: {source: circuits.py, function: scaled, inputs: {x: "u6[2,2]"}}
+  scaled_staged: {source: circuits.py, function: scaled, inputs: {x: "u8[2]"}, stages: 3}
+  order_bytes: {source: circuits.py, function: order, inputs: {x: "u8[7]"}, stages: 3}
+  order_flat: {source: circuits.py, function: order, inputs: {x: "u6[5]"}}
+  largest_staged: {source: circuits.py, function: largest, inputs: {x: "u6[12]"}, stages: 4}
+  steer_flat: {source: circuits.py, function: steer, inputs: {x: "s9[3]"}, params: {steps: 4}}
+  divide_wide: {source: circuits.py, function: divide, inputs: {x: "u11[2]"}}
+  saturate_staged: {source: circuits.py, function: saturate, inputs: {x: "u7[2,5]"}, params: {limit: 99}, stages: 6}
