@@ -122,12 +122,17 @@ func bit(set bool) num.Int {
 // plain reference; package eval is the fast one.
 func (g *Graph) Values(inputs []num.Int) []num.Int {
 	values := make([]num.Int, len(g.Nodes))
-	for id, n := range g.Nodes {
-		if n.Op == Input {
+	g.Evaluate(inputs, values)
+	return values
+}
+
+// Evaluate is Values, into a slice that has room for every node.
+func (g *Graph) Evaluate(inputs, values []num.Int) {
+	for id := range g.Nodes {
+		if n := &g.Nodes[id]; n.Op == Input {
 			values[id] = inputs[n.Imm]
 		} else {
 			values[id] = g.Apply(ID(id), values)
 		}
 	}
-	return values
 }

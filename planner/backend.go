@@ -39,7 +39,7 @@ const (
 
 // backEnds is the table that manifests, build, test and run all read. The first is the default.
 var backEnds = []backEnd{
-	{name: "verilog", reads: scheduled, emit: verilog.Emit, execute: verify.Verilog, simulators: verify.Engines},
+	{name: "verilog", reads: scheduled, emit: verilog.Language.Project, execute: verify.Verilog, simulators: verify.Engines},
 	{name: "vitis", reads: goal, emit: withSamples(hls.Vitis), execute: verify.Vitis},
 	{name: "oneapi", reads: untimed, emit: withSamples(hls.OneAPI), execute: verify.OneAPI},
 	{name: "xls", reads: untimed, emit: xls.Emit, execute: verify.XLS},

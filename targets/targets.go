@@ -24,6 +24,8 @@ type Design struct {
 	Device *perf.Device
 	// Primitives asks for the device's own LUT and carry cells.
 	Primitives bool
+	// Interface asks RTL for a handshake.
+	Interface Interface
 }
 
 // Latency returns the number of registers between any input and any output.

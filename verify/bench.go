@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
-	"github.com/alkaid-build/alkaid/graph"
-	"github.com/alkaid-build/alkaid/targets"
 	"github.com/alkaid-build/alkaid/targets/verilog"
 	"github.com/alkaid-build/alkaid/toolchain"
 )
@@ -97,7 +94,7 @@ func (b *bench) text() []byte {
 	for i, j := range b.jobs {
 		g := j.Design.Graph
 		fmt.Fprintf(&out, "  reg [%d:0] in%d, next%[2]d;\n  wire [%d:0] out%[2]d;\n", words(g.Inputs)*wordBits-1, i, words(g.Outputs)*wordBits-1)
-		out.WriteString(instance(j.Design, fmt.Sprint("dut", i), fmt.Sprint("in", i), fmt.Sprint("out", i)))
+		out.WriteString(verilog.Instance(j.Design, fmt.Sprint("dut", i), fmt.Sprint("in", i), fmt.Sprint("out", i)))
 	}
 	out.WriteString("  always @(posedge clk) begin\n")
 	for i, j := range b.jobs {
@@ -130,24 +127,3 @@ const transfer = `    if (cycle >= %[4]d && cycle < %[4]d + %[3]d)
       in%[1]d <= next%[1]d;
     end
 `
-
-// instance connects a design's ports, in order, to two vectors.
-func instance(d targets.Design, name, in, out string) string {
-	names := verilog.NamesOf(d)
-	var connections []string
-	if d.Latency() > 0 {
-		connections = append(connections, "."+verilog.Clock+"(clk)")
-	}
-	connect := func(vector string, names []string, ports []graph.Port) {
-		low := 0
-		for i, p := range ports {
-			if width := verilog.Width(p); width > 0 {
-				connections = append(connections, fmt.Sprintf(".%s(%s[%d:%d])", names[i], vector, low+width-1, low))
-				low += width
-			}
-		}
-	}
-	connect(in, names.Inputs, d.Graph.Inputs)
-	connect(out, names.Outputs, d.Graph.Outputs)
-	return fmt.Sprintf("  %s %s (\n    %s);\n", names.Module, name, strings.Join(connections, ",\n    "))
-}

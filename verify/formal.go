@@ -13,6 +13,7 @@ import (
 	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/targets"
+	"github.com/alkaid-build/alkaid/targets/verilog"
 	"github.com/alkaid-build/alkaid/toolchain"
 )
 
@@ -89,7 +90,7 @@ func Formal(ctx context.Context, opts FormalOptions, reference *graph.Graph, d t
 // the design differs from the reference.
 func buildMiter(ctx context.Context, w workspace, yosys toolchain.Tool, reference *graph.Graph, d targets.Design) error {
 	gold := targets.Design{Name: "gold", Graph: reference}
-	d.Name, d.Schedule = "gate", nil
+	d.Name, d.Schedule, d.Interface = "gate", nil, targets.Plain
 	var text bytes.Buffer
 	for _, design := range []targets.Design{gold, d} {
 		source, err := (&Job{Design: design}).source()
@@ -116,7 +117,7 @@ func writeMiter(text *bytes.Buffer, gold, gate targets.Design) {
 	fmt.Fprintf(text, "module miter (input wire [%d:0] in, output wire [%d:0] differs);\n",
 		max(totalBits(gate.Graph.Inputs), 1)-1, max(len(got), 1)-1)
 	fmt.Fprintf(text, "  wire [%d:0] want;\n  wire [%d:0] got;\n", totalBits(gold.Graph.Outputs), totalBits(gate.Graph.Outputs))
-	text.WriteString(instance(gold, "gold", "in", "want") + instance(gate, "gate", "in", "got"))
+	text.WriteString(verilog.Instance(gold, "gold", "in", "want") + verilog.Instance(gate, "gate", "in", "got"))
 	wantLow, gotLow := 0, 0
 	for i := range got {
 		w, g := want[i].port.Format, got[i].port.Format

@@ -78,11 +78,7 @@ func (s *sampler) any(c int) num.Int {
 	if port.Float32 {
 		return s.anyFloat(s.corners[c][len(floatCorners):])
 	}
-	v := num.I(s.random.Int64())
-	for bits := 63; bits < port.Format.Bits; bits += 63 {
-		v = v.Lsh(63).Or(num.I(s.random.Int64()))
-	}
-	return v.Wrap(port.Format.Bits, port.Format.Signed)
+	return num.Random(s.random, port.Format)
 }
 
 func (s *sampler) anyFloat(thresholds []num.Int) num.Int {

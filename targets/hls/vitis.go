@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alkaid-build/alkaid/perf"
 	"github.com/alkaid-build/alkaid/targets"
 )
 
@@ -68,18 +67,10 @@ func vitisPragmas(p *printer) string {
 	}
 	for _, one := range p.ports {
 		if one.isArray() { // one wide port, with element 0 lowest
-			fmt.Fprintf(&text, "#pragma HLS ARRAY_RESHAPE variable=%s complete dim=1\n", one.name)
+			fmt.Fprintf(&text, "#pragma HLS ARRAY_RESHAPE variable=%s type=complete dim=1\n", one.name)
 		}
 	}
 	return text.String()
-}
-
-// vitisPart returns the device's part if it is AMD's, and else a large one that is.
-func vitisPart(device *perf.Device) string {
-	if device != nil && device.Family == perf.UltraScalePlus && device.Part != "" {
-		return device.Part
-	}
-	return "xcvu13p-flga2577-2-e"
 }
 
 // vitisScript needs no quoting, as neither name nor part has a character that Tcl acts on.
@@ -110,5 +101,5 @@ csynth_design
 cosim_design
 export_design -rtl verilog -flow impl
 exit
-`, banner, p.name, vitisPart(p.design.Device), period)
+`, banner, p.name, targets.AMDPart(p.design.Device), period)
 }

@@ -1,83 +1,21 @@
 package verilog
 
 import (
-	"strings"
-
-	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/targets"
+	"github.com/alkaid-build/alkaid/targets/rtl"
 )
 
 // Clock is the name of a pipelined module's clock port.
-const Clock = "clk"
+const Clock = targets.Clock
 
-// Names holds what a design's module and ports are called in Verilog.
-type Names struct {
-	Module          string
-	Inputs, Outputs []string
-}
-
-// NamesOf returns the names that Emit uses. A character other than an ASCII
-// letter, a digit or "_" becomes "_", and a name that is empty or starts with a
-// digit gets "_" in front. Then "_" is appended for as long as the name is a
-// reserved word, "clk" or taken. The module chooses first, then the ports whose
-// names need no change, and outputs before inputs.
-func NamesOf(d targets.Design) Names {
-	g, taken := d.Graph, map[string]bool{Clock: true}
-	free := func(name string) bool { return !taken[name] && !reserved[name] }
-	claim := func(name string) string {
-		for name = identifier(name); !free(name); {
-			name += "_"
-		}
-		taken[name] = true
-		return name
-	}
-	names := Names{claim(d.Name), make([]string, len(g.Inputs)), make([]string, len(g.Outputs))}
-	for _, rename := range []bool{false, true} {
-		assign := func(names []string, ports []graph.Port) {
-			for i, p := range ports {
-				if names[i] == "" && (rename || identifier(p.Name) == p.Name && free(p.Name)) {
-					names[i] = claim(p.Name)
-				}
-			}
-		}
-		assign(names.Outputs, g.Outputs)
-		assign(names.Inputs, g.Inputs)
-	}
-	return names
-}
-
-func identifier(name string) string {
-	name = strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
-			return r
-		}
-		return '_'
-	}, name)
-	if name == "" || name[0] <= '9' {
-		return "_" + name
-	}
-	return name
-}
-
-// separator returns what to put between the kind and the number of an inner
-// name, so that none can be the name of the module or a port.
-func (n Names) separator() string {
-	outer := append(append([]string{n.Module}, n.Inputs...), n.Outputs...)
-	separator := "_"
-	for _, name := range outer {
-		for _, kind := range append(kinds[:], tableKind, indexKind, partKind) {
-			rest, ok := strings.CutPrefix(name, kind)
-			if number := strings.TrimLeft(rest, "_"); ok && number != "" && number[0] <= '9' {
-				separator = max(separator, rest[:len(rest)-len(number)]+"_")
-			}
-		}
-	}
-	return separator
+// NamesOf returns the names that Emit uses.
+func NamesOf(d targets.Design) targets.Names {
+	return rtl.Names(d, targets.Naming{Spell: targets.Identifier, Reserved: func(name string) bool { return reserved[name] }})
 }
 
 // reserved holds the keywords of Verilog and SystemVerilog, the words that
 // Icarus and Verilator add to them, and the device cells that a module may use.
-var reserved = wordSet(`
+var reserved = targets.WordSet(`
 	accept_on alias always always_comb always_ff always_latch and assert assign assume automatic
 	before begin bind bins binsof bit break buf bufif0 bufif1 byte case casex casez cell chandle
 	checker class clocking cmos config const constraint context continue cover covergroup coverpoint
@@ -103,11 +41,3 @@ var reserved = wordSet(`
 	bool mailbox process randomize semaphore std wone wreal
 
 	CARRY4 CARRY8 LUT6_2`)
-
-func wordSet(text string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(text) {
-		set[word] = true
-	}
-	return set
-}

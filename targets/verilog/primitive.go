@@ -4,42 +4,42 @@ import (
 	"strconv"
 
 	"github.com/alkaid-build/alkaid/targets/netlist"
+	"github.com/alkaid-build/alkaid/targets/rtl"
 )
 
 // instance writes a device cell that drives the wire of the same number.
 func (p *printer) instance(cell int) {
-	c := &p.net.Cells[cell]
+	c := &p.Net.Cells[cell]
 	output := func(pin string, low, width int) {
-		p.put(pin, "(")
-		p.name(cell)
+		p.Put(pin, "(")
+		p.Name(cell)
 		p.slice(low, width)
-		p.put(")")
+		p.Put(")")
 	}
 	input := func(pin string, bits netlist.Bits) {
-		p.put(", .", pin, "(")
+		p.Put(", .", pin, "(")
 		p.vector(bits)
-		p.put(")")
+		p.Put(")")
 	}
 	if c.Op == netlist.Carry {
-		p.put("  CARRY8 ")
-		p.name(cell)
+		p.Put("  CARRY8 ")
+		p.Name(cell)
 		output("_cell (.O", 0, netlist.CarryWidth)
 		output(", .CO", netlist.CarryWidth, netlist.CarryWidth)
 		for i, pin := range []string{"DI", "S", "CI"} {
-			input(pin, p.net.Operand(c, i))
+			input(pin, p.Net.Operand(c, i))
 		}
-		p.put(", .CI_TOP(1'b0));\n")
+		p.Put(", .CI_TOP(1'b0));\n")
 		return
 	}
-	// With I5 high, O6 reads the upper half of INIT and O5 the lower.
-	p.put("  LUT6_2 #(.INIT(64'h")
-	p.buf = strconv.AppendUint(p.buf, uint64(uint32(c.Ref))<<32|uint64(uint32(c.Index)), 16)
-	p.put(")) ")
-	p.name(cell)
+	p.Put("  LUT6_2 #(.INIT(64'h")
+	p.Text = strconv.AppendUint(p.Text, rtl.LUTInit(c), 16)
+	p.Put(")) ")
+	p.Name(cell)
 	output("_cell (.O6", 0, 1)
 	output(", .O5", 1, 1)
-	for i, pin := range [netlist.LUTInputs]string{"I0", "I1", "I2", "I3", "I4"} {
-		input(pin, p.net.Operand(c, 0)[i:i+1])
+	for i, pin := range rtl.LUTPins {
+		input(pin, p.Net.Operand(c, 0)[i:i+1])
 	}
-	p.put(", .I5(1'b1));\n")
+	p.Put(", .I5(1'b1));\n")
 }

@@ -4,64 +4,52 @@ import (
 	"strings"
 
 	"github.com/alkaid-build/alkaid/graph/num"
-	"github.com/alkaid-build/alkaid/targets/netlist"
+	"github.com/alkaid-build/alkaid/targets/rtl"
 )
-
-const tableKind, indexKind = "table", "index"
 
 // Simulators try the arms of a case one by one, so a table with more index bits
 // than flatBits is a nest of cases on nestBits each.
 const flatBits, nestBits = 8, 5
 
-// tables writes a function for each table that a cell reads.
-func (p *printer) tables() {
-	written := make([]bool, len(p.net.Tables))
-	for i := range p.net.Cells {
-		if c := &p.net.Cells[i]; c.Op == netlist.Lookup && !written[c.Ref] {
-			written[c.Ref] = true
-			p.table(int(c.Ref))
-		}
-	}
-}
-
+// table writes a table as a function.
 func (p *printer) table(number int) {
-	t := &p.net.Tables[number]
-	p.put("\n  function ")
+	t := &p.Net.Tables[number]
+	p.Put("\n  function ")
 	p.bounds(0, t.Width)
-	p.put(" ")
-	p.numbered(tableKind, number)
-	p.put("(input ")
+	p.Put(" ")
+	p.Numbered(rtl.TableKind, number)
+	p.Put("(input ")
 	p.bounds(0, t.IndexBits)
-	p.put(" ")
-	p.numbered(indexKind, number)
-	p.put(");\n    ")
+	p.Put(" ")
+	p.Numbered(rtl.IndexKind, number)
+	p.Put(");\n    ")
 	p.cases(number, t.Entries, t.IndexBits, "    ")
-	p.put("  endfunction\n")
+	p.Put("  endfunction\n")
 }
 
 // cases writes the statement that picks among entries by the low bits of the index.
 func (p *printer) cases(number int, entries []num.Int, bits int, indent string) {
 	if bits == 0 {
-		p.numbered(tableKind, number)
-		p.put(" = ")
-		p.literal(entries[0], p.net.Tables[number].Width)
-		p.put(";\n")
+		p.Numbered(rtl.TableKind, number)
+		p.Put(" = ")
+		p.literal(entries[0], p.Net.Tables[number].Width)
+		p.Put(";\n")
 		return
 	}
 	rest := 0
 	if bits > flatBits {
 		rest = bits - nestBits
 	}
-	p.put("case (")
-	p.numbered(indexKind, number)
+	p.Put("case (")
+	p.Numbered(rtl.IndexKind, number)
 	p.slice(rest, bits-rest)
-	p.put(")\n")
+	p.Put(")\n")
 	inner := strings.Repeat(" ", len(indent)+2)
 	for arm := range 1 << (bits - rest) {
-		p.put(inner)
+		p.Put(inner)
 		p.literal(num.I(int64(arm)), bits-rest)
-		p.put(": ")
+		p.Put(": ")
 		p.cases(number, entries[arm<<rest:][:1<<rest], rest, inner)
 	}
-	p.put(indent, "endcase\n")
+	p.Put(indent, "endcase\n")
 }

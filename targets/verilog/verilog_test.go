@@ -48,16 +48,16 @@ func TestAwkwardNames(t *testing.T) {
 	t.Parallel()
 	b := graph.NewBuilder(graph.AllRules)
 	total := b.Int(0)
-	for _, name := range []string{"input", "input_", "logic", "signal", "clk", "y", "in_0", "sum__20", "a\n*/ é`", "2x", "", "set", "module"} {
+	for _, name := range []string{"input", "input_", "logic", "signal", "clk", "y", "in_0", "sum_n20", "a\n*/ é`", "2x", "", "set", "module"} {
 		total = b.Add(total, input(b, name, s8, 1)[0])
 	}
 	input(b, "nothing", s8, 0)
 	output(b, "y", total)
 	g := output(b, "reg", b.Relu(total))
 	d := targets.Design{Name: "module", Graph: g, Schedule: &graph.Schedule{Latency: 1, Cycle: make([]int32, len(g.Nodes))}}
-	want := verilog.Names{
+	want := targets.Names{
 		Module:  "module_",
-		Inputs:  []string{"input__", "input_", "logic_", "signal", "clk_", "y_", "in_0", "sum__20", "a______", "_2x", "_", "set", "module__", "nothing"},
+		Inputs:  []string{"input__", "input_", "logic_", "signal", "clk_", "y_", "in_0", "sum_n20", "a______", "_2x", "_", "set", "module__", "nothing"},
 		Outputs: []string{"y", "reg_"},
 	}
 	if got := verilog.NamesOf(d); !reflect.DeepEqual(got, want) {
