@@ -47,7 +47,7 @@ func flattenRegions(g *graph.Graph, o Options) *graph.Graph {
 		if !ok {
 			return graph.None
 		}
-		w.Group = 0
+		w.Group, w.Origin = 0, g.Nodes[flat.largest].Origin
 		return w.SumWithin(w.MapTerms(flat.terms), flat.offset, g.Range(id))
 	})
 }
@@ -56,6 +56,8 @@ func flattenRegions(g *graph.Graph, o Options) *graph.Graph {
 type form struct {
 	terms  []graph.Term
 	offset num.Int
+	// largest is the sum in it with the most digits, whose layer or line is charged for it.
+	largest graph.ID
 }
 
 type flattener struct {
@@ -110,11 +112,13 @@ func (f *flattener) flatten(region []graph.ID) map[graph.ID]form {
 	}
 	forms, room := make(map[graph.ID]form, len(region)), flatGrowth*size
 	for _, id := range region {
-		flat := form{offset: f.Offset(id)}
+		flat := form{offset: f.Offset(id), largest: id}
 		for _, t := range f.Terms(id) {
 			inner, within := forms[t.Arg]
 			if !within {
 				inner.terms = []graph.Term{{Coef: num.I(1), Arg: t.Arg}}
+			} else if totalDigits(f.Terms(inner.largest)) > totalDigits(f.Terms(flat.largest)) {
+				flat.largest = inner.largest
 			}
 			flat.offset = flat.offset.Add(t.Coef.Mul(inner.offset))
 			for _, u := range inner.terms {
