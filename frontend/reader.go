@@ -49,6 +49,32 @@ func (m *Model) NotQuantised() error {
 		"train it with HGQ2, QKeras or Brevitas, or export it as QONNX or QDQ ONNX")
 }
 
+// RefuseKerasOptions returns an error that names the options which are set, but
+// which only the Keras reader follows.
+func (m *Model) RefuseKerasOptions() error {
+	return m.refuse("Keras models", option{"weights", m.Weights != ""}, option{"layers", len(m.Layers) > 0})
+}
+
+// RefuseTreeOptions is RefuseKerasOptions for the options of tree ensembles.
+func (m *Model) RefuseTreeOptions() error {
+	return m.refuse("tree ensembles", option{"leaf_bits", m.LeafBits != 0}, option{"trees", m.Trees != CheapestTrees})
+}
+
+type option struct {
+	key   string
+	isSet bool
+}
+
+func (m *Model) refuse(users string, options ...option) error {
+	var errs diag.List
+	for _, o := range options {
+		if o.isSet {
+			errs.Addf(diag.Pos{File: m.Path}, "`%s` applies only to %s, and this model is not one; leave it out", o.key, users)
+		}
+	}
+	return errs.Err()
+}
+
 // Unsupported collects all that a reader cannot convert, so that the user sees
 // it at once. The zero value is empty.
 type Unsupported struct {

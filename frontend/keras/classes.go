@@ -134,6 +134,7 @@ func (o *options) parseLayer(entry any, w weights) *layer {
 
 func (o *options) parseClass(entry any) builder {
 	o.class = bareName(o.class)
+	o.seenClasses = append(o.seenClasses, o.class)
 	if custom := o.source.Layers[o.class]; custom != nil {
 		return o.custom(custom)
 	}

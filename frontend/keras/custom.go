@@ -1,9 +1,24 @@
 package keras
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/alkaid-build/alkaid/frontend"
 	"github.com/alkaid-build/alkaid/graph/tensor"
+	"github.com/alkaid-build/alkaid/internal/diag"
 )
+
+// unusedLayers refuses definitions of classes that the model does not have.
+func (p *parser) unusedLayers() error {
+	var errs diag.List
+	for _, class := range slices.Sorted(maps.Keys(p.source.Layers)) {
+		if !slices.Contains(p.seenClasses, class) {
+			errs.Addf(diag.Pos{File: p.source.Path}, "`layers` defines %s, but the model has no layer of that class%s", class, diag.Suggest(class, p.seenClasses))
+		}
+	}
+	return errs.Err()
+}
 
 // custom returns the builder for a layer that the user defines. Its function
 // sees one sample, with no batch axis.

@@ -8,6 +8,7 @@
 package keras
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -43,7 +44,7 @@ func read(b *tensor.Builder, m *frontend.Model) error {
 	}
 	p := &parser{source: m, keras2: file.keras2, weightsOf: map[[2]string]weights{}}
 	model := p.topModel(file.config, file.weights)
-	if err := p.unsupported.Err(m); err != nil {
+	if err := errors.Join(p.unsupported.Err(m), p.unusedLayers()); err != nil {
 		return err
 	}
 	if !p.quantised && slices.ContainsFunc(p.layerWeights, hasFloatKernel) {

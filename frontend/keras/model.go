@@ -16,6 +16,7 @@ type parser struct {
 	unsupported frontend.Unsupported
 	quantised   bool // it has met a quantiser
 
+	seenClasses  []string
 	layerWeights []weights
 	weightsOf    map[[2]string]weights // by class and name
 }

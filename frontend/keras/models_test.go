@@ -49,7 +49,10 @@ func allFixtures(t testing.TB) (all []fixture) {
 		}
 		f := fixture{model: modelAt(t, files, file)}
 		check(t, json.Unmarshal(contents(t, files, folder+"/case.json"), &f))
-		f.model.UntilScores, f.model.Layers = f.Scores, map[string]frontend.Layer{"Gate": gate}
+		f.model.UntilScores = f.Scores
+		if strings.Contains(folder, "custom") {
+			f.model.Layers = map[string]frontend.Layer{"Gate": gate}
+		}
 		if path.Ext(file) == ".json" {
 			f.model.Weights = folder + "/model.weights.h5"
 		}
@@ -119,4 +122,10 @@ func BenchmarkRead(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestALayerThatTheModelLacksIsRefused(t *testing.T) {
+	m := modelAt(t, fixtureFiles(t), "keras3/dense/model.keras")
+	m.Layers = map[string]frontend.Layer{"QDens": gate}
+	refuses(t, m, "`layers` defines QDens", `did you mean "QDense"?`)
 }

@@ -155,3 +155,19 @@ func FuzzLightGBM(f *testing.F) { fuzz(f, func(data []byte) bool { return data[0
 func FuzzConiferAndCircuits(f *testing.F) {
 	fuzz(f, func(data []byte) bool { return bytes.HasPrefix(data, []byte(`{"n_`)) })
 }
+
+func TestOptionsOfOtherFormatsAreRefused(t *testing.T) {
+	for name, text := range map[string]string{"circuit": andCircuit, "network": fixtureText(t, "qdq_mlp"), "forest": fixtureText(t, "onnx_one_tree"), "stump": coniferStump} {
+		m := open(fstest.MapFS{name: {Data: []byte(text)}}, name)
+		m.Weights, m.Layers = "w.h5", map[string]frontend.Layer{"Gate": nil}
+		_, err := model.Read(m)
+		requireError(t, err, "`weights` applies only to Keras", "`layers` applies only to Keras")
+
+		m.Weights, m.Layers, m.LeafBits, m.Trees = "", nil, 8, frontend.MuxTrees
+		if _, err = model.Read(m); name == "circuit" || name == "network" {
+			requireError(t, err, "`leaf_bits` applies only to tree", "`trees` applies only to tree")
+		} else if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}

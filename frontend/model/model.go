@@ -19,17 +19,19 @@ import (
 type format struct {
 	detect func(data []byte) bool
 	read   func(b *tensor.Builder, m *frontend.Model) error
+	// isKeras and hasTrees say which options its reader may follow.
+	isKeras, hasTrees bool
 }
 
 // formats is in order of how sure each test is: magic numbers before keywords.
 var formats = []format{
-	{onnx.Detect, onnx.Read},
-	{alir.Detect, func(b *tensor.Builder, m *frontend.Model) error { return alir.Read(b, m.Path, m.Data) }},
-	{keras.Detect, keras.Read},
-	{trees.DetectLightGBM, trees.ReadLightGBM},
-	{trees.DetectXGBoost, trees.ReadXGBoost},
-	{trees.DetectConifer, trees.ReadConifer},
-	{logic.Detect, logic.Read},
+	{detect: onnx.Detect, read: onnx.Read, hasTrees: true},
+	{detect: alir.Detect, read: func(b *tensor.Builder, m *frontend.Model) error { return alir.Read(b, m.Path, m.Data) }},
+	{detect: keras.Detect, read: keras.Read, isKeras: true},
+	{detect: trees.DetectLightGBM, read: trees.ReadLightGBM, hasTrees: true},
+	{detect: trees.DetectXGBoost, read: trees.ReadXGBoost, hasTrees: true},
+	{detect: trees.DetectConifer, read: trees.ReadConifer, hasTrees: true},
+	{detect: logic.Detect, read: logic.Read},
 }
 
 // Read builds the model's tensor graph. The caller gives its inputs their
@@ -46,7 +48,21 @@ func Read(m *frontend.Model) (frontend.Traced, error) {
 	return frontend.Traced{}, m.Errorf("%s", diagnose(m.Data))
 }
 
+// refuseOptions names the options that the format would ignore.
+func (f format) refuseOptions(m *frontend.Model) (err error) {
+	if !f.isKeras {
+		err = m.RefuseKerasOptions()
+	}
+	if !f.hasTrees {
+		err = errors.Join(err, m.RefuseTreeOptions())
+	}
+	return err
+}
+
 func (f format) trace(m *frontend.Model) (frontend.Traced, error) {
+	if err := f.refuseOptions(m); err != nil {
+		return frontend.Traced{}, err
+	}
 	b := tensor.NewBuilder()
 	var err error
 	if failure := tensor.Try(func() { err = f.read(b, m) }); failure != nil {

@@ -60,6 +60,9 @@ func Read(b *tensor.Builder, m *frontend.Model) error {
 		r.hasTrees = r.hasTrees || operators[n.op].class == ensemble
 		r.hasQuantiser = r.hasQuantiser || operators[n.op].class == quantiser
 	}
+	if err := m.RefuseTreeOptions(); err != nil && !r.hasTrees {
+		return err
+	}
 	for i, name := range portNames(f.inputs) {
 		r.declareInput(name, f.inputs[i])
 	}
