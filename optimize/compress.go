@@ -15,6 +15,9 @@ const fewReaders = 8
 // compressBits counts the single bits in a sum with tables, as many at a time as
 // one LUT reads. A carry chain is wasted on operands of one bit.
 func compressBits(g *graph.Graph, o Options) *graph.Graph {
+	if o.heaps() {
+		return g
+	}
 	group, crowded := o.Device.Logic.Table.LUTInputs, make([]bool, len(g.Nodes))
 	readers := make([]int, len(g.Nodes))
 	for id, n := range g.Nodes {

@@ -33,6 +33,10 @@ func (o Options) device() *perf.Device {
 	return o.Device
 }
 
+// heaps reports whether the back end will add sums bit by bit, and so counts
+// bits and expands small products better than a pass can.
+func (o Options) heaps() bool { return o.Primitives || o.Device.PrefersHeaps() }
+
 // The simplifications that every pass makes as it rebuilds the graph.
 var builderRules = []struct {
 	name string
@@ -65,6 +69,7 @@ var beforeSolving = []pass{
 	{"products", expandProducts},
 	{"merge", mergeSums}, // takes in partial products, and sums that narrow laid bare
 	{"flatten", flattenRegions},
+	{"moments", countByMoments},
 	{"compress", compressBits}, // last: it breaks sums up again
 }
 

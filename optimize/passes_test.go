@@ -45,6 +45,16 @@ func TestEachPassSavesArea(t *testing.T) {
 			sum, difference := b.Add(x[0], x[1]), b.Sub(x[0], x[1])
 			return []graph.ID{b.Add(b.Add(sum, difference), x[2]), b.Sub(sum, difference)}
 		}},
+		{"moments", "a weighted histogram", num.Format{Signed: true, Bits: 3}, 60, func(b *graph.Builder, x []graph.ID) (y []graph.ID) {
+			for bin := range int64(8) {
+				var hits []graph.ID
+				for i, id := range x {
+					hits = append(hits, times(b, b.Equal(id, b.Int(bin-4)), int64(1-i%5/4*2)))
+				}
+				y = append(y, total(b, hits))
+			}
+			return y
+		}},
 		{"compress", "a count of bits", num.Format{Bits: 1}, 100, func(b *graph.Builder, x []graph.ID) []graph.ID {
 			return []graph.ID{total(b, x)}
 		}},

@@ -9,6 +9,9 @@ import (
 // expandProducts writes a product as a sum of partial products where the device
 // builds that smaller. A square needs only half of them.
 func expandProducts(g *graph.Graph, o Options) *graph.Graph {
+	if o.heaps() {
+		return g
+	}
 	var costs *perf.Costs
 	device, expand := o.device(), map[graph.ID]bool{}
 	for id, n := range g.Nodes {

@@ -27,7 +27,7 @@ func fabricFor(d targets.Design) (*fabric, error) {
 		return nil, errors.New("primitives need a device of an AMD family")
 	case d.Primitives:
 		return primitiveFabric, nil
-	case known && !d.Device.Adders.Ternary:
+	case known && d.Device.PrefersHeaps():
 		return portableFabric, nil
 	}
 	return nil, nil
