@@ -116,12 +116,16 @@ func (t *target) synthJob() (job synth.Job, err error) {
 // synthKey leaves out the compiler's identity, since a run can take hours and the
 // plan spells out all that the tools see.
 func synthKey(flow *synth.Flow, plan *synth.Plan) cache.Key {
-	key := cache.Key{}.With("action", "synth").With("tools", fmt.Sprintf("%q", flow.Versions)).With("reports", fmt.Sprintf("%q", plan.Reports))
+	quote := func(words []string) string { return fmt.Sprintf("%q", words) }
+	key := cache.Key{}.With("action", "synth").With("tools", quote(flow.Versions)).With("reports", quote(plan.Reports))
+	for _, setting := range plan.Environment {
+		key = key.With("environment", setting)
+	}
 	for _, f := range plan.Files {
 		key = key.WithDigest("file "+f.Path, cache.Sum(f.Data))
 	}
 	for _, step := range plan.Steps {
-		if key = key.With(step.Program.Name, fmt.Sprintf("%q", step.Args)); step.Input != nil {
+		if key = key.With(step.Program.Name, quote(step.Args)); step.Input != nil {
 			key = key.With("conversion", step.Input.Name)
 		}
 	}

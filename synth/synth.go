@@ -46,6 +46,8 @@ type Job struct {
 type Plan struct {
 	Files []targets.File
 	Steps []Step
+	// Environment holds the variables that the steps read, as NAME=VALUE.
+	Environment []string
 	// Reports names the files that Parse reads, once the steps have run.
 	Reports []string
 
@@ -126,6 +128,12 @@ type backEnd struct {
 func backEnds(family perf.Family) (all []backEnd) {
 	if target, ok := yosysTargets[family]; ok {
 		all = append(all, backEnd{Yosys, toolchain.Yosys, target.placers, target.plan})
+	}
+	switch family {
+	case perf.UltraScalePlus:
+		all = append(all, backEnd{Vivado, toolchain.Vivado, nil, vivado.plan})
+	case perf.Agilex7:
+		all = append(all, backEnd{Quartus, toolchain.Quartus, nil, quartus.plan})
 	}
 	return all
 }

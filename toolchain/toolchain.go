@@ -17,8 +17,11 @@ const (
 	Icarus        = "iverilog"
 	IcarusRuntime = "vvp"
 	Verilator     = "verilator"
+	GHDL          = "ghdl"
 	Yosys         = "yosys"
 	ABC           = "yosys-abc"
+	Vivado        = "vivado"
+	Quartus       = "quartus_sh"
 )
 
 // Tool is an installed program.
@@ -76,11 +79,16 @@ func (t Tool) Version(ctx context.Context) (string, error) {
 	flag := "--version"
 	if t.Name == Icarus || t.Name == IcarusRuntime || t.Name == Yosys {
 		flag = "-V"
+	} else if t.Name == Vivado {
+		flag = "-version"
 	}
 	var out bytes.Buffer
 	if err := t.run(ctx, Command{Args: []string{flag}, Limit: limit}, &out); err != nil {
 		return "", fmt.Errorf("%s %s %w", t.Name, flag, err)
 	}
-	line, _, _ := strings.Cut(strings.TrimSpace(out.String()), "\n")
+	line, rest, _ := strings.Cut(strings.TrimSpace(out.String()), "\n")
+	if t.Name == Quartus { // its first line is only its name
+		line, _, _ = strings.Cut(rest, "\n")
+	}
 	return strings.TrimSpace(line), nil
 }

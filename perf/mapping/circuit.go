@@ -140,7 +140,7 @@ func (c *Circuit) absorbedBy(gate *node) *node {
 		}
 		extra := -1 // for the sum itself
 		for _, other := range gate.inputs() {
-			if !slices.ContainsFunc(sum.inputs(), func(in signal) bool { return in.node() == other.node() }) {
+			if !slices.ContainsFunc(sum.inputs(), func(in signal) bool { return in == other }) {
 				extra++
 			}
 		}
