@@ -239,6 +239,27 @@ func TestRaisingCostsNoHardware(t *testing.T) {
 	}
 }
 
+// The values are those of the Python compiler's own arrays.
+func TestSpellingsOfThePythonCompiler(t *testing.T) {
+	for result, want := range map[string]string{
+		"q.quantize(1, 1, 0, 'SAT', 'RND')":     "y=[1 -2 0 1 1 -2]",
+		"q.quantize(f=0)":                       "y=[1 -2 0 3 1 -8]",
+		"q.quantize(1, 1)":                      "y=[1.5 -2 0 -1 1.5 0.5]",
+		"q.relu(i=1)":                           "y=[1.5 0 0 1 1.5 0]",
+		"q.to_bool()":                           "y=[1 1 0 1 1 1]",
+		"q.apply(np.tanh).quantize(1, 1, 3)":    "y=[0.875 -1 0 0.875 0.875 -1]",
+		"sort(q)":                               "y=[-2 0 1.5 -7.5 1.5 3]",
+		"sort(q[0], aux_value=q[1])":            "y0=[-2 0 1.5] y1=[1.5 -7.5 3]",
+		"reduce(max, q, axis=1), argreduce(q)":  "y0=[1.5 3] y1=[5]",
+		"searchsorted(np.array([0, 1.5]), q)":   "y=[1 0 0 2 1 0]",
+		"histogram(q, np.array([-2, 0, 3]))[0]": "y=[1 4]",
+	} {
+		source := "import numpy as np\nfrom alkaid.trace import FVArray\nfrom alkaid.trace.ops import *\n" +
+			"def f(x: FVArray):\n    q = x / 2\n    return " + result
+		expect(t, request(source, 2, 3), []float64{3, -4, 0, 6, 3, -15}, want)
+	}
+}
+
 func TestLayer(t *testing.T) {
 	files := memory(map[string]string{"layer.py": "def scale(x, w, bias, unset=1):\n    x *= w\n    return x + bias[0] * len(range(bias[1])) + unset\n"})
 	x, w := tensor.Floats([]int{2}, []float64{1, 2}), tensor.Floats([]int{2}, []float32{0.5, 3})

@@ -21,6 +21,11 @@ func (l *lowering) force(e *expr) value {
 	if v, ok := l.fromQuotient(e); ok {
 		return v
 	}
+	if cone.Bits > tableBeatsEmulation {
+		if v, ok := l.fromRoot(e); ok {
+			return v
+		}
+	}
 	if v, ok := l.fromStaircase(e, cone.Bits); ok {
 		return v
 	}

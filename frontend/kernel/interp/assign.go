@@ -102,6 +102,9 @@ func (in *Interp) inPlace(op string, x, y Value) Value {
 	case *array:
 		in.writeOut(x, in.binary(op, x, y))
 		return x
+	case *Masked:
+		in.updateMasked(x, in.binary(op, x, y))
+		return x
 	case *list:
 		if op == "+" {
 			in.extend(x, in.drain(in.iterate(y))...)

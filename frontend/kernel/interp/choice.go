@@ -23,6 +23,9 @@ func optionsOf(v Value) []guarded {
 
 // choice returns the unusable value that is x if cond holds and y otherwise.
 func (m merger) choice(cond tensor.Scalar, x, y Value) Value {
+	if known := m.Decide(cond); known.IsConst() { // as where a search starts from infinity and None
+		return m.values(known, x, y)
+	}
 	out, isChoice := x.(*unusable)
 	if !isChoice {
 		out, isChoice = y.(*unusable)

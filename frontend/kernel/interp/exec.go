@@ -129,8 +129,11 @@ func (in *Interp) whileHolds(s *syntax.Loop, l *loop) bool {
 	}
 	// Rounds count from the first way out, since a counter may still end the loop.
 	if l.finishes.first != 0 || l.breaks.first != 0 || in.frame.returns.last.epoch > l.started {
+		if in.Decide(in.stillRunning(in.frame)).IsZero() {
+			return false
+		}
 		if l.unrolled++; l.unrolled > MaxUnrolled {
-			tensor.Failf("when this while loop ends depends on run-time values, with no constant bound within %d rounds; "+
+			tensor.Failf("when this while loop ends depends on run-time values, with no plain bound within %d rounds; "+
 				"write for _ in range(N) with the largest number of rounds, and break", MaxUnrolled)
 		}
 	}

@@ -9,64 +9,16 @@ import (
 	"github.com/alkaid-build/alkaid/graph/tensor"
 )
 
-// positions returns what a slice selects from a sequence of the given size.
-func (in *Interp) positions(s sliceValue, size int) (start, count, step int) {
-	if step = 1; s.step != None {
-		step = in.ToInt(s.step)
+func asTuple(key Value) Tuple {
+	if parts, isTuple := key.(Tuple); isTuple {
+		return parts
 	}
-	lowest, highest := 0, size
-	if step < 0 {
-		lowest, highest = -1, size-1
-	}
-	bound := func(v Value, missing int) int {
-		if v == None {
-			return missing
-		}
-		if n, ok := v.(Number); ok && !n.IsConst() {
-			tensor.Failf("a slice's bounds must be constants; for a window at a run-time position, write x[start + np.arange(size)]")
-		}
-		at := in.ToInt(v)
-		if at < 0 {
-			at += size
-		}
-		return min(max(at, lowest), highest)
-	}
-	r := newRange(bound(s.lo, lowest), bound(s.hi, highest), step)
-	if step < 0 {
-		r = newRange(bound(s.lo, highest), bound(s.hi, lowest), step)
-	}
-	if r.count <= 1 {
-		step = 1
-	}
-	return r.start, r.count, step
-}
-
-func newRange(start, stop, step int) rangeValue {
-	switch {
-	case step == 0:
-		tensor.Failf("a step cannot be zero")
-	case step > 0:
-		return rangeValue{start, max(stop-start+step-1, 0) / step, step}
-	}
-	return rangeValue{start, max(start-stop-step-1, 0) / -step, step}
-}
-
-func sliceOf[T any](in *Interp, items []T, s sliceValue) []T {
-	start, count, step := in.positions(s, len(items))
-	in.Spend(count)
-	out := make([]T, count)
-	for i := range out {
-		out[i] = items[start+i*step]
-	}
-	return out
+	return Tuple{key}
 }
 
 // Keys converts an array's subscript.
 func (in *Interp) Keys(key Value) []ndarray.Key {
-	parts, isTuple := key.(Tuple)
-	if !isTuple {
-		parts = Tuple{key}
-	}
+	parts := asTuple(key)
 	keys := make([]ndarray.Key, len(parts))
 	for i, part := range parts {
 		switch p := part.(type) {
@@ -91,10 +43,7 @@ func (in *Interp) Keys(key Value) []ndarray.Key {
 
 // offset returns where in Data one element is, if key is a constant for every axis.
 func (a *array) offset(key Value) (at int, ok bool) {
-	parts, isTuple := key.(Tuple)
-	if !isTuple {
-		parts = Tuple{key}
-	}
+	parts := asTuple(key)
 	if len(parts) != len(a.Shape) || a.ImagData != nil {
 		return 0, false
 	}
@@ -117,26 +66,25 @@ func (in *Interp) arrayItem(a *array, i int) Value {
 }
 
 func (in *Interp) indexArray(a ndarray.Array, key Value) Value {
-	keys := in.Keys(key)
-	s := ndarray.Select(a, keys...)
-	if s.Mask != nil && s.Leads() {
-		return &Masked{s.View.Clone(), *s.Mask}
+	if slices.ContainsFunc(asTuple(key), isMasked) {
+		return in.readAtMasked(a, asTuple(key))
 	}
-	if slices.ContainsFunc(keys, isIndexArray) {
+	sub := in.subscriptOf(a, key)
+	s := sub.selection()
+	switch {
+	case s.Mask != nil && sub.sliced:
+		return &Masked{Array: s.View, Mask: *s.Mask, boxed: s.Mask.Rank() > 1}
+	case s.Mask != nil && s.Leads():
+		return in.NewMasked(s.View.Clone(), *s.Mask)
+	case slices.ContainsFunc(sub.keys, isIndexArray):
 		return in.wrapArray(in.Read(s))
 	}
 	// With run-time integers alone, NumPy gives a view and this is a copy.
 	result := in.Alias(in.Read(s), a)
 	if row, isArray := result.(*array); isArray && row.Owner != a.Owner {
-		row.origin = &origin{a, keys}
+		row.origin = &subscript{Array: sub.Array, keys: sub.keys}
 	}
 	return result
-}
-
-// origin is where a row that a run-time index selected came from.
-type origin struct {
-	parent ndarray.Array
-	keys   []ndarray.Key
 }
 
 func isIndexArray(key ndarray.Key) bool {
@@ -155,7 +103,7 @@ func (in *Interp) writeBack(row *array, write func()) {
 	id.check()
 	id.sources, parent.copies = nil, slices.DeleteFunc(parent.copies, func(c *identity) bool { return c == id })
 	write()
-	in.Write(ndarray.Select(row.origin.parent, row.origin.keys...), row.Array, nil)
+	in.Write(row.origin.selection(), row.Array, nil)
 	id.copyOf(parent)
 }
 
@@ -192,23 +140,6 @@ func (in *Interp) Index(x, key Value) Value {
 		return result
 	}
 	return in.indexSequence(x, key)
-}
-
-// indexMasked supports x[mask][0], the first selected row, and x[mask][-1].
-func (in *Interp) indexMasked(m *Masked, key Value) Value {
-	n, isNumber := key.(Number)
-	last := isNumber && n.Same(tensor.Int(-1))
-	if !last && (!isNumber || !n.IsZero()) {
-		tensor.Failf(dynamicSize)
-	}
-	choices := slices.Collect(in.guardedItems(m))
-	if last {
-		slices.Reverse(choices)
-	}
-	if choices == nil {
-		tensor.Failf("index %s is out of bounds for size 0", n.Scalar)
-	}
-	return in.firstOrRaise(choices)
 }
 
 func (in *Interp) indexDict(d *Dict, key Value) Value {
@@ -262,7 +193,11 @@ func (in *Interp) indexSequence(x, key Value) Value {
 func (in *Interp) SetIndex(x, key, value Value) {
 	switch x := contents(x).(type) {
 	case *array:
-		in.writeBack(x, func() { in.setElements(x, key, value) })
+		if slices.ContainsFunc(asTuple(key), isMasked) {
+			in.writeAtMasked(x, asTuple(key), value)
+		} else {
+			in.writeBack(x, func() { in.setElements(x, key, value) })
+		}
 	case *list:
 		in.setItems(x, key, value)
 	case *Dict:
@@ -282,9 +217,9 @@ func (in *Interp) setElements(a *array, key, value Value) {
 			return
 		}
 	}
-	s := ndarray.Select(in.Operand(a), in.Keys(key)...)
+	s := in.subscriptOf(in.Operand(a), key).selection()
 	if m, ok := value.(*Masked); ok && s.Mask != nil && s.Leads() && in.sameMask(m.Mask, *s.Mask) && m.Array.Rank() == s.View.Rank() {
-		in.AssignWhere(s.View, ndarray.SpreadMask(m.Mask, s.View.Rank()), m.Array)
+		in.AssignWhere(s.View, ndarray.SpreadMask(m.Mask, s.View.Rank()), m.all())
 		return
 	}
 	in.Write(s, in.ToArrayOf(value, a.Type), nil)
@@ -345,10 +280,9 @@ func (in *Interp) deleteIndex(x, key Value) {
 
 // length is len(), which is a run-time value for what a run-time condition filters.
 func (in *Interp) length(v Value) Number {
-	if m, ok := v.(*Masked); ok {
-		return Number{Scalar: in.Sum(ndarray.Of(m.Mask, ndarray.Bool).Ravel(), 0).Item(), Type: ndarray.PyInt}
-	}
 	switch v := v.(type) {
+	case *Masked:
+		return in.count(v.selected())
 	case *array:
 		return intValue(v.Len(0))
 	case string:
@@ -364,7 +298,7 @@ func (in *Interp) length(v Value) Number {
 			for item := range in.guardedItems(v) {
 				present = append(present, item.cond)
 			}
-			return in.length(&Masked{Mask: tensor.Vector(present)})
+			return in.count(present)
 		}
 	}
 	if result := in.special(v, "__len__"); result != nil {
@@ -375,10 +309,4 @@ func (in *Interp) length(v Value) Number {
 		tensor.Failf("%s has no length", TypeName(v))
 	}
 	return intValue(len(items))
-}
-
-// SliceParts returns the parts of lo:hi:step.
-func SliceParts(v Value) (lo, hi, step Value, ok bool) {
-	s, ok := v.(sliceValue)
-	return s.lo, s.hi, s.step, ok
 }

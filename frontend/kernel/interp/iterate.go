@@ -46,7 +46,7 @@ func (in *Interp) iterate(v Value) nextFunc {
 	case *array:
 		return counted(func() int { return v.Len(0) }, func(i int) Value { return in.arrayItem(v, i) })
 	case *Masked:
-		rows, mask := v.rows(), v.Mask.Flat()
+		rows, mask := v.rows(), v.selected()
 		return counted(func() int { return len(mask) }, func(i int) Value { return guarded{mask[i], in.Wrap(rows.At(0, i))} })
 	case string:
 		in.Spend(len(v))

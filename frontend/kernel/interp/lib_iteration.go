@@ -11,9 +11,9 @@ import (
 var iteration = Library{
 	"range(a, b=None, step=1)": func(c *Call) any {
 		if !c.Has("b") {
-			return newRange(0, c.Int("a"), 1)
+			return c.rangeOf(intValue(0), c.number("a"), 1)
 		}
-		return newRange(c.Int("a"), c.Int("b"), c.Int("step"))
+		return c.rangeOf(c.number("a"), c.number("b"), c.Int("step"))
 	},
 	"iter(x)":                     func(c *Call) any { return c.newIterator(c.iterate(c.Arg("x"))) },
 	"next(iterator, default=...)": nextItem,

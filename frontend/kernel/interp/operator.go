@@ -23,47 +23,6 @@ var operatorFunctions = map[string]*ndarray.Ufunc{
 	">": ndarray.Greater, ">=": ndarray.GreaterEqual, "==": ndarray.Equal, "!=": ndarray.NotEqual,
 }
 
-// Elementwise applies f to operands, of which some may be x[mask] for one run-time mask.
-func (in *Interp) Elementwise(operands []Value, f func([]ndarray.Array) ndarray.Array) Value {
-	var masked *Masked
-	arrays := make([]ndarray.Array, len(operands))
-	for i, v := range operands {
-		m, isMasked := v.(*Masked)
-		if !isMasked {
-			arrays[i] = in.Operand(v)
-			continue
-		}
-		if masked != nil && (!in.sameMask(m.Mask, masked.Mask) || m.Array.Rank() != masked.Array.Rank()) {
-			tensor.Failf("these operands are selected by different run-time masks; keep the mask in a variable, or use np.where")
-		}
-		arrays[i], masked = m.Array, m
-	}
-	if masked == nil {
-		return in.wrapArray(f(arrays).LaidOutLike(arrays...))
-	}
-	for i, v := range operands {
-		if _, isMasked := v.(*Masked); !isMasked && arrays[i].Rank() > masked.Array.Rank()-masked.Mask.Rank() {
-			tensor.Failf(dynamicSize)
-		}
-	}
-	return &Masked{f(arrays), masked.Mask}
-}
-
-func (in *Interp) sameMask(x, y tensor.Array) bool {
-	return slices.Equal(x.Shape, y.Shape) && slices.EqualFunc(x.Flat(), y.Flat(), in.Equivalent)
-}
-
-// rows returns the array with one axis for all that the mask covers.
-func (m *Masked) rows() ndarray.Array {
-	return m.Array.Shaped(slices.Concat([]int{m.Mask.Size()}, m.Array.Shape[m.Mask.Rank():])...)
-}
-
-// Rows is x[mask] as rows, with whether each is selected in a shape that broadcasts against them.
-func (m *Masked) Rows() (rows, selected ndarray.Array) {
-	rows = m.rows()
-	return rows, ndarray.SpreadMask(tensor.Vector(m.Mask.Flat()), rows.Rank())
-}
-
 func (in *Interp) ufunc(u *ndarray.Ufunc, x, y Value) Value {
 	if a, ok := x.(Number); ok {
 		if b, ok := y.(Number); ok {
@@ -91,7 +50,7 @@ func (in *Interp) binary(op string, x, y Value) Value {
 	switch {
 	case !broadcasts(op, x, y):
 	case op == "@":
-		return in.wrapArray(in.MatMul(in.ToArray(x), in.ToArray(y)))
+		return in.Product(x, y)
 	default:
 		return in.ufunc(operatorFunctions[op], x, y)
 	}

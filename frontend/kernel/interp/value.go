@@ -29,7 +29,7 @@ type (
 	// array is an ndarray whose Owner is an *identity.
 	array struct {
 		ndarray.Array
-		origin *origin
+		origin *subscript // of a row that a run-time index selected
 	}
 	// sliceValue is lo:hi:step.
 	sliceValue struct{ lo, hi, step Value }
@@ -47,16 +47,6 @@ type (
 
 // None is Python's None.
 var None Value = noneType{}
-
-// Masked is x[mask] for a run-time mask: all of x, and which elements count.
-type Masked struct {
-	Array ndarray.Array
-	// Mask covers Array's first axes.
-	Mask tensor.Array
-}
-
-const dynamicSize = "how many items this has is known only at run time; sum, count or reduce them, " +
-	"or keep the size fixed, as with np.where(mask, x, 0)"
 
 func intValue(v int) Number { return Number{Scalar: tensor.Int(int64(v)), Type: ndarray.PyInt} }
 
@@ -312,19 +302,6 @@ func ToString(v Value) string {
 	}
 	tensor.Failf("expected a string, not %s", TypeName(v))
 	return ""
-}
-
-// ToMasked converts x[mask], or a list that is filtered at run time.
-func (in *Interp) ToMasked(v Value) (*Masked, bool) {
-	if l, isList := v.(*list); isList && l.sparse {
-		values, mask := Tuple{}, []tensor.Scalar{}
-		for item := range in.guardedItems(l) {
-			values, mask = append(values, item.value), append(mask, item.cond)
-		}
-		return &Masked{in.ToArray(values), tensor.Vector(mask)}, true
-	}
-	m, isMasked := v.(*Masked)
-	return m, isMasked
 }
 
 // checkUsable raises the error that an unusable value stands for.

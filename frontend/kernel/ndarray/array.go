@@ -6,6 +6,7 @@ package ndarray
 import (
 	"slices"
 
+	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/graph/tensor"
 )
 
@@ -174,6 +175,7 @@ type Ops struct {
 	// RaiseWhere is told the condition under which NumPy raises an exception.
 	RaiseWhere func(cond tensor.Scalar)
 	steps      int
+	bounds     map[int]num.Range // by element
 }
 
 // Spend counts work against MaxSteps.

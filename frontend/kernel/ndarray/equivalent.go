@@ -54,3 +54,47 @@ func (o *Ops) refutes(fact tensor.Scalar, holds bool, claim tensor.Scalar, depth
 	}
 	return (n.Op == tensor.And) == holds && (o.refutes(operands[1], holds, claim, depth-1) || o.refutes(operands[0], holds, claim, depth-1))
 }
+
+// Difference returns x - y for whole numbers. That is a constant where their
+// run-time terms plainly cancel, as in 4*(i+1) - 4*i.
+func (o *Ops) Difference(x, y tensor.Scalar) tensor.Scalar {
+	var sum weightedSum
+	o.expand(&sum, x, tensor.Int(1), deepest)
+	o.expand(&sum, y, tensor.Int(-1), deepest)
+	if slices.ContainsFunc(sum.weights, func(w tensor.Scalar) bool { return !w.IsZero() }) {
+		return o.Builder.Apply(tensor.Sub, tensor.Exact, x, y)
+	}
+	return sum.offset
+}
+
+// weightedSum is a sum of run-time terms with constant weights, and a constant.
+type weightedSum struct {
+	terms, weights []tensor.Scalar
+	offset         tensor.Scalar
+}
+
+// expand adds weight times s to a sum.
+func (o *Ops) expand(sum *weightedSum, s, weight tensor.Scalar, depth int) {
+	fold := func(op tensor.Op, args ...tensor.Scalar) tensor.Scalar { return tensor.Fold(op, tensor.Exact, args...) }
+	if o.Spend(4); s.IsConst() {
+		sum.offset = fold(tensor.Add, sum.offset, fold(tensor.Mul, weight, s))
+		return
+	}
+	if n := o.nodeOf(s); depth > 0 && n.Precision == tensor.Exact && n.Op.Arity() == 2 {
+		args := n.Row(s.Element() - int(n.First))
+		switch constant := slices.IndexFunc(args, tensor.Scalar.IsConst); {
+		case n.Op == tensor.Mul && constant >= 0:
+			o.expand(sum, args[1-constant], fold(tensor.Mul, weight, args[constant]), depth-1)
+			return
+		case n.Op == tensor.Add, n.Op == tensor.Sub:
+			o.expand(sum, args[0], weight, depth-1)
+			o.expand(sum, args[1], fold(n.Op, tensor.Scalar{}, weight), depth-1)
+			return
+		}
+	}
+	if at := slices.IndexFunc(sum.terms, func(term tensor.Scalar) bool { return o.Equivalent(term, s) }); at >= 0 {
+		sum.weights[at] = fold(tensor.Add, sum.weights[at], weight)
+	} else {
+		sum.terms, sum.weights = append(sum.terms, s), append(sum.weights, weight)
+	}
+}

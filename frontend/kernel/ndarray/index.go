@@ -174,7 +174,7 @@ func (o *Ops) locate(s Selection, i int) (b block, position tensor.Scalar) {
 			position = index
 		default: // a negative position still counts from the end of the merged axis
 			o.checkBounds(index, size)
-			position = o.Builder.Apply(tensor.Add, tensor.Exact, apply(tensor.Mul, position, size), o.fromStart(index, size))
+			position = o.Builder.Apply(tensor.Add, tensor.Exact, apply(tensor.Mul, position, size), o.FromStart(index, tensor.Int(int64(size))))
 		}
 		b.open |= 1 << axis
 	}
@@ -193,10 +193,10 @@ func Position(index tensor.Scalar, size int) int {
 	return int(at)
 }
 
-// fromStart is Position at run time.
-func (o *Ops) fromStart(index tensor.Scalar, size int) tensor.Scalar {
+// FromStart is Position at run time, with no check.
+func (o *Ops) FromStart(index, size tensor.Scalar) tensor.Scalar {
 	negative := o.Builder.Apply(tensor.Less, tensor.Exact, index, tensor.Scalar{})
-	return o.Choose(negative, o.Builder.Apply(tensor.Add, tensor.Exact, index, tensor.Int(int64(size))), index)
+	return o.Choose(negative, o.Builder.Apply(tensor.Add, tensor.Exact, index, size), index)
 }
 
 // checkBounds raises where a run-time index is outside an axis.
@@ -211,7 +211,7 @@ func (o *Ops) checkBounds(index tensor.Scalar, size int) {
 // It raises where that names none.
 func (o *Ops) Hits(index tensor.Scalar, size int) []tensor.Scalar {
 	o.checkBounds(index, size)
-	return o.elementwise(tensor.Equal, tensor.Exact, tensor.Of(o.fromStart(index, size)), Range(size).Array).Data
+	return o.elementwise(tensor.Equal, tensor.Exact, tensor.Of(o.FromStart(index, tensor.Int(int64(size)))), Range(size).Array).Data
 }
 
 // choices returns the offsets in Data of a block's positions.

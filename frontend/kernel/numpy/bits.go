@@ -64,6 +64,29 @@ var integerMethods = library{
 	},
 }
 
+// view reads the bits of whole numbers as another integer type, in little-endian order.
+func view(c *call) any {
+	a := c.Array("self")
+	t := dtypeOr(c, a.Type)
+	if t != a.Type && (!t.In(ndarray.Integers) || !a.Type.In(ndarray.Whole)) {
+		tensor.Failf("view is supported only between integer types")
+	}
+	from, to := a.Type.Bits(), t.Bits()
+	if from == to {
+		return c.Alias(c.Cast(a, t), a)
+	}
+	narrow, parts := min(from, to), max(from/to, to/from)
+	places := c.Mul(ndarray.Range(parts), ndarray.Int(narrow))
+	out := c.Map(ndarray.BitwiseAnd, exactly(a), c.Operand(c.Wrap(num.Mask(from).Big())))
+	if size := a.Len(-1); from > to {
+		out = c.Map(ndarray.RightShift, expand(out, -1), places).Rows([]int{-2, -1})
+	} else {
+		out = c.Sum(c.Map(ndarray.LeftShift, out.Shaped(slices.Concat(a.Shape[:a.Rank()-1], []int{size / parts, parts})...), places), -1)
+	}
+	wrapped := c.Builder.Quantize(out.Array, num.Quantizer{Format: t.Format()})
+	return c.Alias(ndarray.Of(wrapped, t), a)
+}
+
 // bitOrder returns the positions of a byte's bits by the argument bitorder.
 func bitOrder(c *call) array {
 	if c.Choice("bitorder", "big", "little") == "big" {

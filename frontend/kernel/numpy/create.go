@@ -38,7 +38,7 @@ var creation = library{
 	},
 	"asarray|asanyarray(a, dtype=None)": func(c *call) any {
 		if m, ok := c.ToMasked(c.Arg("a")); ok {
-			return &interp.Masked{Array: c.Cast(m.Array, dtypeOr(c, m.Array.Type)), Mask: m.Mask}
+			return c.Elementwise([]interp.Value{m}, func(a []array) array { return c.Cast(a[0], dtypeOr(c, a[0].Type)).Clone() })
 		}
 		return c.ToArrayOf(c.Arg("a"), dtypeOr(c, 0))
 	},

@@ -43,7 +43,7 @@ func nonzero(c *call, a array) interp.Tuple {
 	}
 	var out interp.Tuple
 	for _, along := range coordinates(c, mask.Shape, ndarray.Int64) {
-		out = append(out, &interp.Masked{Array: along, Mask: mask.Copy()})
+		out = append(out, c.NewMasked(along.Clone(), mask.Copy()))
 	}
 	return out
 }
@@ -159,6 +159,9 @@ var indexing = library{
 		flat := a.Ravel().Clone()
 		c.Write(ndarray.Select(flat, indicesIn(c, c.Array("ind").Ravel(), a.Size())), c.Array("v").Ravel(), nil)
 		c.Assign(a, flat.Shaped(a.Shape...))
+	}),
+	"putmask(a, mask, values)": writer(func(c *call, a array) {
+		c.AssignWhere(a, c.Array("mask").Shaped(a.Shape...), resize(c.Array("values"), a.Shape))
 	}),
 	"copyto(a, src, *, where=True)": writer(func(c *call, a array) {
 		ndarray.CheckSameKind(c.Weak("src").Type, a.Type)

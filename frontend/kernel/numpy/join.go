@@ -210,17 +210,31 @@ func triangle(u *ndarray.Ufunc) func(*call) any {
 	}
 }
 
+// resize repeats a's elements until they fill a shape.
+func resize(a array, shape []int) array {
+	return a.Ravel().Pick(0, positions(tensor.Size(shape), func(i int) int { return i % max(a.Size(), 1) })).Shaped(shape...)
+}
+
+func remove(c *call) any {
+	a, axis := along(c)
+	size := a.Len(axis)
+	if at, isNumber := c.Arg("obj").(interp.Number); isNumber && !at.IsConst() && at.Type.In(ndarray.Integers) {
+		gone := c.Accumulate(ndarray.LogicalOr, ndarray.Of(tensor.Vector(c.Hits(at.Scalar, size)), ndarray.Bool), ndarray.Bool, 0)
+		return c.Where(onAxis(gone.Cut(0, 0, size-1), axis, a.Rank()), a.Cut(axis, 1, size), a.Cut(axis, 0, size-1))
+	}
+	kept := full(c, []int{size}, ndarray.Int(1), ndarray.Bool)
+	c.Write(ndarray.Select(kept, c.Keys(interp.Tuple{c.Arg("obj")})...), ndarray.Int(0), nil)
+	return c.Gather(a, keysAlong(axis, kept)...)
+}
+
 var rearranging = library{
 	"roll(a, shift, axis=None)":     roll,
 	"repeat(a, repeats, axis=None)": repeat,
 	"tile(A, reps)":                 tile,
 	"pad(array, pad_width, mode='constant', constant_values=0)": pad,
-	"tril(m, k=0)": triangle(ndarray.LessEqual),
-	"triu(m, k=0)": triangle(ndarray.GreaterEqual),
-	"resize(a, new_shape)": func(c *call) any {
-		a, shape := c.Array("a").Ravel(), c.Ints("new_shape")
-		return a.Pick(0, positions(tensor.Size(shape), func(i int) int { return i % max(a.Size(), 1) })).Shaped(shape...)
-	},
+	"tril(m, k=0)":         triangle(ndarray.LessEqual),
+	"triu(m, k=0)":         triangle(ndarray.GreaterEqual),
+	"resize(a, new_shape)": func(c *call) any { return resize(c.Array("a"), c.Ints("new_shape")) },
 	"diag(v, k=0)": func(c *call) any {
 		v, k := c.Array("v"), c.Int("k")
 		if v.Rank() != 1 {
@@ -231,12 +245,7 @@ var rearranging = library{
 		c.Assign(diagonal(out, k, 0, 1), v)
 		return out
 	},
-	"delete(a, obj, axis=None)": func(c *call) any {
-		a, axis := along(c)
-		kept := full(c, []int{a.Len(axis)}, ndarray.Int(1), ndarray.Bool)
-		c.Write(ndarray.Select(kept, c.Keys(interp.Tuple{c.Arg("obj")})...), ndarray.Int(0), nil)
-		return c.Gather(a, keysAlong(axis, kept)...)
-	},
+	"delete(a, obj, axis=None)": remove,
 	"insert(a, obj, values, axis=None)": func(c *call) any {
 		a, axis := along(c)
 		at, size := c.Int("obj"), a.Len(axis)

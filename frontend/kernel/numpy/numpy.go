@@ -21,10 +21,12 @@ type (
 
 // Modules returns the importable modules by name.
 var Modules = sync.OnceValue(func() map[string]*interp.Module {
-	rival := interp.NewModule("alkaid")
-	submodule(submodule(rival, "alkaid.trace"), "alkaid.trace.ops", fixedPoint)
+	compiler := interp.NewModule("alkaid")
+	traced := submodule(submodule(compiler, "alkaid.trace"), "alkaid.trace.ops", fixedPoint, tracedFunctions)
+	traced.Refuse("extract_patches extract_patches_transposed", "use np.pad and sliding_window_view")
+	submodule(traced, "alkaid.trace.ops.quantization", fixedPoint)
 	return map[string]*interp.Module{
-		"numpy": newNumPy(), "alkaid_build": interp.NewModule("alkaid_build", fixedPoint), "alkaid": rival,
+		"numpy": newNumPy(), "alkaid_build": interp.NewModule("alkaid_build", fixedPoint), "alkaid": compiler,
 	}
 })
 
@@ -40,7 +42,7 @@ func newNumPy() *interp.Module {
 	addTypes(np)
 	addUfuncs(np)
 	addSubscripted(np)
-	submodule(submodule(np, "numpy.lib"), "numpy.lib.stride_tricks", strideTricks)
+	submodule(submodule(np, "numpy.lib"), "numpy.lib.stride_tricks", strideTricks).Refuse("as_strided", "use sliding_window_view, and slice it")
 	submodule(np, "numpy.linalg", linalg).Refuse("inv solve pinv det eig eigh svd lstsq cholesky qr", precompute)
 	for name, v := range map[string]float64{"pi": math.Pi, "e": math.E, "inf": math.Inf(1), "nan": math.NaN()} {
 		np.Set(name, ndarray.Float(v).Number())
@@ -52,6 +54,7 @@ func newNumPy() *interp.Module {
 	np.Refuse("fft", "its last bits depend on the library; write the butterflies out, or multiply by a matrix of quantised twiddles")
 	np.Refuse("polyfit polynomial kaiser roots cov corrcoef", precompute)
 	np.Refuse("float16 half complex64 longdouble", "use float32, float64 or complex128")
+	np.Refuse("nanmin nanmax nansum nanmean nanargmin nanargmax", "hardware has no NaN; select with a mask, as in x[valid].max()")
 	np.Refuse("matrix mat", "use np.array and @")
 	np.Refuse("ma", "use np.where, or a reduction's where argument")
 	return np
@@ -65,7 +68,7 @@ const sharedMethods = `all any argmax argmin argpartition argsort choose clip co
 
 // ArrayMembers returns the methods and properties of arrays and numbers.
 var ArrayMembers = sync.OnceValue(func() *interp.Module {
-	m := interp.NewModule("ndarray", members, integerMethods)
+	m := interp.NewModule("ndarray", members, integerMethods, tracedMethods)
 	for name := range strings.FieldsSeq(sharedMethods) {
 		m.Set(name, Modules()["numpy"].Get(name))
 	}

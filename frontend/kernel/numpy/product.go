@@ -35,6 +35,13 @@ func dotOver(c *call, axis int) array {
 	return contractAxes(c, x, y, []int{-1}, []int{max(axis, -y.Rank())})
 }
 
+func dot(c *call) any {
+	if m, isMasked := c.ToMasked(c.Arg("a")); isMasked {
+		return c.Product(m, c.Arg("b"))
+	}
+	return dotOver(c, -2)
+}
+
 func tensordot(c *call) any {
 	x, y := c.Array("a"), c.Array("b")
 	if pair, isPair := c.Sequence(c.Arg("axes")); isPair && len(pair) == 2 {
@@ -68,8 +75,8 @@ func cross(c *call) any {
 }
 
 var products = library{
-	"matmul(a, b, out=None)":  func(c *call) any { return c.MatMul(c.Array("a"), c.Array("b")) },
-	"dot(a, b, out=None)":     func(c *call) any { return dotOver(c, -2) },
+	"matmul(a, b, out=None)":  func(c *call) any { return c.Product(c.Arg("a"), c.Arg("b")) },
+	"dot(a, b, out=None)":     dot,
 	"inner(a, b)":             func(c *call) any { return dotOver(c, -1) },
 	"outer(a, b, out=None)":   func(c *call) any { return outer(c, ndarray.Multiply, c.Array("a").Ravel(), c.Array("b").Ravel()) },
 	"tensordot(a, b, axes=2)": tensordot,

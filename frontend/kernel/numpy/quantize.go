@@ -9,16 +9,34 @@ import (
 	"github.com/alkaid-build/alkaid/graph/tensor"
 )
 
+const (
+	rectifying = "(x, i=None, f=None, round_mode='TRN')"
+	ampleBits  = 2000 // integer bits beyond any float64
+)
+
 var fixedPoint = library{
 	"quantize(x, k, i, f, overflow_mode='WRAP', round_mode='TRN')": func(c *call) any {
-		overflow, ok := num.ParseOverflow(c.Str("overflow_mode"))
-		if !ok {
-			tensor.Failf("overflow_mode must be one of %s, not %q", strings.Join(num.OverflowNames, ", "), c.Str("overflow_mode"))
-		}
-		return mapOne(c, "x", func(x array) array { return quantize(c, x, c.Array("k"), c.Array("i"), c.Array("f"), overflow) })
+		return mapOne(c, "x", func(x array) array { return quantize(c, x, c.Array("k"), c.Array("i"), c.Array("f"), overflowMode(c)) })
 	},
-	"relu(x, i=None, f=None, round_mode='TRN')": func(c *call) any { return mapOne(c, "x", func(x array) array { return relu(c, x) }) },
-	"einsum(subscripts, *operands)":             einsum,
+	"relu" + rectifying:             rectify,
+	"einsum(subscripts, *operands)": einsum,
+}
+
+func overflowMode(c *call) num.Overflow {
+	overflow, ok := num.ParseOverflow(c.Str("overflow_mode"))
+	if !ok {
+		tensor.Failf("overflow_mode must be one of %s, not %q", strings.Join(num.OverflowNames, ", "), c.Str("overflow_mode"))
+	}
+	return overflow
+}
+
+func rectify(c *call) any { return mapOne(c, "x", func(x array) array { return relu(c, x) }) }
+
+// wrapWhole keeps k sign bits and i integer bits of x, and all of its fraction.
+func wrapWhole(c *call, x, k, i array) array {
+	limit := c.Map(ndarray.Power, ndarray.Float(2), i)
+	below := c.Mul(k, limit)
+	return c.Sub(c.Map(ndarray.Remainder, c.Add(c.Cast(x, ndarray.Float64), below), c.Add(limit, below)), below)
 }
 
 // quantize applies a format for each element; k, i and f broadcast with x.
@@ -54,7 +72,6 @@ func bitCounts(c *call, a array, shape []int) (counts []int) {
 
 // relu rounds to f fraction bits and wraps to i integer bits, each only if given.
 func relu(c *call, x array) array {
-	const ampleBits = 2000 // beyond any float64
 	x = c.Map(ndarray.Maximum, strong(x), ndarray.Int(0))
 	switch {
 	case c.Has("i") && c.Has("f"):
@@ -62,7 +79,7 @@ func relu(c *call, x array) array {
 	case c.Has("f"):
 		return quantize(c, x, ndarray.Int(0), ndarray.Int(ampleBits), c.Array("f"), num.Wrap)
 	case c.Has("i"):
-		return c.Map(ndarray.Remainder, c.Cast(x, ndarray.Float64), c.Map(ndarray.Power, ndarray.Float(2), c.Array("i")))
+		return wrapWhole(c, x, ndarray.Int(0), c.Array("i"))
 	}
 	return x
 }

@@ -20,7 +20,11 @@ type sample struct {
 func sampleOf(c *call) sample {
 	var s sample
 	if m, isMasked := c.ToMasked(c.Arg("a")); isMasked {
-		rows, selected := m.Rows()
+		view := m.Rows
+		if !c.Has("axis") && !c.Bool("keepdims") {
+			view = m.Elements
+		}
+		rows, selected := view()
 		s.array, s.counted = rows, &selected
 	} else {
 		s.array = c.Array("a")
@@ -114,6 +118,9 @@ func accumulator(u *ndarray.Ufunc) func(*call) any {
 
 func argExtreme(op tensor.Op) func(*call) any {
 	return func(c *call) any {
+		if m, isMasked := c.ToMasked(c.Arg("a")); isMasked {
+			return argExtremeOfSelection(c, op, m)
+		}
 		a, axis := along(c)
 		c.Spend(6 * a.Size())
 		return sample{axes: axesOf(c, c.Array("a"))}.finish(c, ndarray.Of(c.Builder.ArgExtreme(op, realOnly(a).Array, axis), ndarray.Int64))
@@ -176,6 +183,9 @@ func sortedRows(c *call) (sample, array) {
 }
 
 func median(c *call) any {
+	if m, isMasked := c.ToMasked(c.Arg("a")); isMasked {
+		return medianOfSelection(c, m)
+	}
 	s, rows := sortedRows(c)
 	size := rows.Len(-1)
 	if size%2 == 1 {

@@ -229,14 +229,14 @@ var members = library{
 	"reshape(self, *shape, order='C')": func(c *call) any { return reshape(c, c.Array("self"), variadicInts(c)) },
 	"transpose(self, *axes)":           func(c *call) any { return transposed(c.Array("self"), variadicInts(c)...) },
 	"flatten(self, order='C')":         func(c *call) any { return ravel(c, c.Array("self")).Clone() },
-	"copy(self)": func(c *call) any {
-		if m, isMasked := c.Arg("self").(*interp.Masked); isMasked {
-			return m
+	"copy(self)":                       func(c *call) any {
+		if _, isMasked := c.Arg("self").(*interp.Masked); isMasked {
+			return mapOne(c, "self", array.Clone)
 		}
 		return c.Array("self").Clone()
 	},
-	"tolist(self)": func(c *call) any { return toList(c, c.Array("self")) },
-	"item(self)":   func(c *call) any { return toList(c, c.Array("self").Shaped()) },
+	"tolist(self)":                     func(c *call) any { return toList(c, c.Array("self")) },
+	"item(self)":                       func(c *call) any { return toList(c, c.Array("self").Shaped()) },
 	"astype(self, dtype, *, copy=True)": func(c *call) any {
 		return mapOne(c, "self", func(a array) array {
 			if a = c.Cast(a, toDType(c.Arg("dtype"))); c.Bool("copy") {
@@ -245,14 +245,7 @@ var members = library{
 			return a
 		})
 	},
-	"view(self, dtype=None)": func(c *call) any {
-		a := c.Array("self")
-		t := dtypeOr(c, a.Type)
-		if t != a.Type && (t.Bits() != a.Type.Bits() || !t.In(ndarray.Integers) || !a.Type.In(ndarray.Whole)) {
-			tensor.Failf("view is supported only between integer types of one width; use shifts and masks")
-		}
-		return c.Alias(c.Cast(a, t), a)
-	},
+	"view(self, dtype=None)": view,
 	"fill(self, value)": func(c *call) any {
 		c.Update(c.Arg("self"), func(a array) { c.Assign(a, c.Weak("value")) })
 		return nil

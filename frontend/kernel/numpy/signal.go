@@ -134,6 +134,20 @@ var signals = library{
 	"diff(a, n=1, axis=-1, prepend=None, append=None)": diff,
 	"gradient(f, spacing=1.0, *, axis=None)":           gradient,
 	"interp(x, xp, fp, left=None, right=None)":         interpolate,
+	"ediff1d(a)": func(c *call) any {
+		a := c.Array("a").Ravel()
+		return c.Sub(a.Cut(0, min(a.Size(), 1), a.Size()), a.Cut(0, 0, max(a.Size()-1, 0)))
+	},
+	"vander(x, N=None, increasing=False)": func(c *call) any {
+		x := c.Array("x")
+		shape := []int{x.Size(), c.IntOr("N", x.Size())}
+		factors := padWith(c, broadcast(expand(x, 1), shape), 1, 1, 0, ndarray.Int(1), ndarray.Int(1)).Cut(1, 0, shape[1])
+		powers := c.Accumulate(ndarray.Multiply, factors, ndarray.Promote(x.Type, ndarray.Int64), 1)
+		if !c.Bool("increasing") {
+			return powers.Flip(1).Clone()
+		}
+		return powers
+	},
 	"polyval(p, x)": func(c *call) any {
 		x, coefficients := c.Array("x"), c.Array("p")
 		y := ndarray.Zeros(x.Shape, x.Type)

@@ -29,6 +29,9 @@ func sorted(c *call, op tensor.Op, a array, axis int) array {
 // sorter is stable whatever the kind, and serves for partitions too.
 func sorter(op tensor.Op) func(*call) any {
 	return func(c *call) any {
+		if m, isMasked := c.ToMasked(c.Arg("a")); isMasked && op == tensor.Sort {
+			return sortSelection(c, m)
+		}
 		a, axis := along(c)
 		if c.Has("kind") {
 			kind := c.Choice("kind", "stable", "quicksort", "mergesort", "heapsort", "introselect", "batcher", "bitonic")
@@ -171,10 +174,9 @@ func histogram(c *call) any {
 	if !isMasked {
 		m = &interp.Masked{Array: c.Array("a"), Mask: tensor.Of(tensor.Int(1))}
 	}
-	x := m.Array.Ravel()
+	x, counted := m.Elements()
 	edges := binEdges(c, x, c.Arg("bins"), c.Arg("range"))
 	numbers, ofSamples := binNumbers(c, x, edges)
-	counted := broadcast(ndarray.SpreadMask(m.Mask, m.Array.Rank()), m.Array.Shape).Ravel()
 	return []array{tally(c, numbers, c.Where(counted, ofSamples, ndarray.Int(0))), edges}
 }
 
@@ -218,10 +220,12 @@ func bincount(c *call) any {
 	return counts
 }
 
+func searchSorted(c *call) any {
+	return rank(c, c.Array("a"), c.Array("v"), c.Choice("side", "left", "right") == "right")
+}
+
 var binning = library{
-	"searchsorted(a, v, side='left')": func(c *call) any {
-		return rank(c, c.Array("a"), c.Array("v"), c.Choice("side", "left", "right") == "right")
-	},
+	"searchsorted(a, v, side='left')":                         searchSorted,
 	"digitize(x, bins, right=False)":                          digitize,
 	"histogram(a, bins=10, range=None, *, weights=None)":      histogram,
 	"histogram2d(x, y, bins=10, range=None, *, weights=None)": histogram2D,

@@ -61,16 +61,20 @@ def array_truth(x):  # in: u4[3]
         return x
 
 
+def run_time_range(x):  # in: u16
+    return sum(range(x))  # error: no plain bound within 1024
+
+
 def run_time_size(x):  # in: u4
-    return sum(range(x))  # error: a constant is needed here
+    return np.zeros(x)  # error: a constant is needed here
 
 
 def run_time_slice(x):  # in: u2[8]
-    return x[x[0] :]  # error: a slice's bounds must be constants
+    return list(x)[x[0] :]  # error: this slice's bounds must be constants
 
 
 def run_time_shape(x):  # in: u2[8]
-    return np.sort(x[x > 1])  # error: how many items this has is known only at run time
+    return np.cumsum(x[x > 1])  # error: how many items this has is known only at run time
 
 
 def run_time_length(x):  # in: u2[3]
@@ -78,8 +82,8 @@ def run_time_length(x):  # in: u2[3]
 
 
 def run_time_while(x):  # in: u4
-    while x > 0:  # error: no constant bound within 1024 rounds
-        x = x // 2
+    while x > 1:  # error: no plain bound within 1024 rounds
+        x = 3 * x + 1 if x % 2 else x // 2
     return x
 
 

@@ -186,3 +186,23 @@ def quantizers(x):  # in: fixed<8,4>[4]
     unsigned = [quantize(x, 0, 2, -1, o, r) for o in ("wrap", "AP_SAT", "SAT_SYM", "SAT_ZERO") for r in ROUND_MODES]
     each = quantize(x, [1, 0, 1, 1], np.array([2, 1, -3, 0]), np.array([0, 3, 1, 0.0]), round_mode="RND", overflow_mode="SAT")
     return signed, unsigned, each, relu(x), relu(x, 2), relu(x, f=1, round_mode="RND"), relu(x, 1, 2), quantize(np.tanh(x), 1, 0, 5)
+
+
+def wide_roots(x, y):  # in: ufixed<22,17> s9[2]
+    modes = ("TRN", "RND", "RND_CONV", "RND_ZERO")
+    return [quantize(np.sqrt(x), 0, 9, f, "SAT", mode) for mode in modes for f in (-1, 1, 5)], np.ceil(np.hypot(*y))
+
+
+def roots_with_ties(x):  # in: u8[2]
+    square = (x[0] + 0.5) ** 2 + (x[1] % 3 - 1) / 64
+    return np.rint(np.sqrt(square)), np.floor(np.sqrt(square) * 2), np.ceil(np.sqrt(abs(square - 0.25 - x[0])))
+
+
+def views_of_other_widths(x):  # in: s16[4]
+    half = x.astype(np.int16)
+    return half.view(np.uint8), half.view(np.int32), half.view(np.uint64), x.view(np.int32)
+
+
+def less_common(x):  # in: s3[2,2]
+    np.putmask(x, x > 0, [7, 8, 9])
+    return np.ediff1d(x), np.vander(x[0], 3), np.vander(x[1], increasing=True)

@@ -1,0 +1,104 @@
+"""Loops, slices and selections whose sizes depend on run-time values."""
+
+import numpy as np
+
+
+def shift_until_zero(x):  # in: u6
+    ones = 0
+    while x:
+        ones += x & 1
+        x >>= 1
+    return ones
+
+
+def digits_and_break(x):  # in: s10
+    x, total = abs(x).astype(np.uint16), 0
+    while True:
+        total += x % 10
+        x //= 10
+        if x == 0:
+            break
+    return int(total)
+
+
+def normalise(x):  # in: ufixed<8,5>
+    exponent = 0
+    while True:
+        if x <= 1:
+            return x, exponent
+        x, exponent = x / 2, exponent + 1
+
+
+def ranges(x, n):  # in: s4[5] s3
+    total = 0
+    for i in range(n):
+        total = 2 * total + x[i]
+    for i in reversed(range(n, -3, -2)):
+        total = 3 * total + i
+    return total, [x[i] for i in range(n - 1, n + 1)], len(range(1, n)), 2 in range(n)
+
+
+def search_from_infinity(x):  # in: fixed<4,2>[4]
+    best, at = float("inf"), None
+    for i, v in enumerate(x):
+        if abs(v) < best:
+            best, at = abs(v), i
+    return best, at
+
+
+def windows(x, n):  # in: s4[8] u2
+    return x[n : n + 3], x[2 * n : 2 * (n + 1)], x[n + 1 : n + 5 : 2], x.reshape(2, 4)[..., n // 2 : n // 2 + 2]
+
+
+def cluster_around_peak(image):  # in: u3[3,4]
+    r, c = np.unravel_index(image.argmax(), image.shape)
+    padded = np.pad(image, 1)
+    cluster = padded[r : r + 3, c : c + 3].copy()
+    padded[r : r + 3, c : c + 3] -= 1
+    row = padded[r, c : c + 2]
+    row *= 2
+    return cluster, padded
+
+
+def clipped_box(image, r, c):  # in: s3[3,4] u2 u2
+    box = image[max(r - 1, 0) : r + 2, c - 1 : c + 2]
+    total = (box * 2).sum()
+    image[:r, c:] = 7
+    return total, box.sum(), image[1, c:].max(), image
+
+
+def prefixes(x, y, n):  # in: s4[4] s4[4] s4
+    head = x[:n]
+    head += 1
+    x[0] = 3
+    y[n:] = x[n:]
+    return head.sum(), len(x[1:n]), x[:n] @ y[:n], x, y
+
+
+def selections_are_objects(x):  # in: s4[4]
+    kept = x[x > 0]
+    same, copied = kept, kept.copy()
+    kept *= 2
+    return same.sum(), copied.sum(), x
+
+
+def indexing_selections(x, k):  # in: s3[5,2] s2
+    rows = x[x[:, 0] > -3]
+    return rows[k], rows[1, 1], rows[:, 1].min(), rows[1:-1].sum(axis=0), rows[::-1][:2, 0].sum(), (rows @ [1, 2]).max()
+
+
+def ordering_selections(x):  # in: s3[5]
+    kept = x[x % 3 != 0]
+    return np.sort(kept)[::-1][:2].sum(), np.median(kept), kept.argmax(), np.argmin(kept)
+
+
+def indices_from_where(x, w):  # in: s3[2,2] u2[4]
+    at = np.flatnonzero(x > -2)
+    best = at[np.argmax(w[at])]
+    w[at // 2] += 1
+    x[np.where(x < 0)] = 5
+    return best, np.dot(w[at], at), x[np.nonzero(x == 5)].sum(), w, x
+
+
+def delete_one(x, i):  # in: s3[2,3] s3
+    return np.delete(x, i, axis=1)
