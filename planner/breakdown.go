@@ -39,8 +39,8 @@ func (t *target) breakDown(r *Breakdown) (err error) {
 	if _, r.Report, err = t.report(); err != nil {
 		return err
 	}
-	shares, err := take(t.estimated, sharesBlob, decodeJSON[[]perf.Share])
-	if err != nil {
+	estimate := r.Report.Estimate
+	if estimate.ByOrigin, err = take(t.estimated, sharesBlob, decodeJSON[[]perf.Share]); err != nil {
 		return err
 	}
 	circuit, err := t.circuit()
@@ -49,11 +49,11 @@ func (t *target) breakDown(r *Breakdown) (err error) {
 	}
 	r.Design = &report.Design{
 		Label: circuit.Label, Device: cmp.Or(t.Device, t.DeviceFile.Path), ClockNs: t.Timing.PeriodNS,
-		Figures: r.Report.figures(), Breakdown: circuit.Breakdown(shares),
+		Figures: r.Report.figures(), Breakdown: circuit.Breakdown(estimate),
 	}
 	if m := t.lastMeasured(); m != nil {
 		r.Measured = m
-		r.Design.Measured = &report.Measured{Tools: m.Versions, LUT: m.LUT, FF: m.FF, DSP: m.DSP, BRAM: m.BRAM, DelayNs: m.DelayNs}
+		r.Design.Measured = &report.Measured{Versions: m.Versions, LUT: m.LUT, FF: m.FF, DSP: m.DSP, BRAM: m.BRAM, DelayNs: m.DelayNs}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -51,7 +52,7 @@ func (p *Planner) DrawTasks(kernels []*schema.Kernel) (*report.Drawing, []error)
 		})
 		return errs[i]
 	})
-	d := taskDrawer{&report.Drawing{}, p, map[schema.Label]int{}}
+	d := taskDrawer{&report.Drawing{}, p}
 	for i, k := range kernels {
 		if errs[i] == nil {
 			d.target(k, found[i])
@@ -84,7 +85,6 @@ func (t *target) tasks() (found tasks, err error) {
 type taskDrawer struct {
 	*report.Drawing
 	planner *Planner
-	traces  map[schema.Label]int
 }
 
 func (d taskDrawer) file(path string) int {
@@ -100,15 +100,20 @@ func (d taskDrawer) action(k *schema.Kernel, kind string, inputs ...int) int {
 	return box
 }
 
-// trace adds the tracing of a target, after that of all that it uses.
+// trace adds the tracing of a target. A source that it uses is traced as part
+// of it, but a model has an action of its own.
 func (d taskDrawer) trace(k *schema.Kernel) int {
-	if _, drawn := d.traces[k.Label]; !drawn {
-		d.traces[k.Label] = d.action(k, "trace", d.file(k.Source.Path+k.Model.Path))
-		for _, use := range k.Uses {
-			d.Connect(d.trace(d.planner.used[use.Label]), d.traces[k.Label], "uses")
+	traced := d.action(k, "trace", d.file(cmp.Or(k.Source.Path, k.Model.Path)))
+	seen := map[schema.Label]bool{}
+	for uses := slices.Clone(k.Uses); len(uses) > 0; uses = uses[1:] {
+		if used := d.planner.used[uses[0].Label]; used.Model.Path != "" {
+			d.Connect(d.trace(used), traced, "uses")
+		} else if !seen[used.Label] {
+			seen[used.Label], uses = true, append(uses, used.Uses...)
+			d.Connect(d.file(used.Source.Path), traced, "uses "+used.Label.String())
 		}
 	}
-	return d.traces[k.Label]
+	return traced
 }
 
 func (d taskDrawer) target(k *schema.Kernel, found tasks) {

@@ -49,16 +49,16 @@ type Part struct {
 	DelayNs float64 `json:"delay_ns"`
 }
 
-// Breakdown divides up the estimate whose shares are given.
-func (c *Circuit) Breakdown(shares []perf.Share) *Breakdown {
+// Breakdown divides up the circuit's estimate.
+func (c *Circuit) Breakdown(e perf.Estimate) *Breakdown {
 	var parts, lines []Part
-	for _, share := range shares {
+	for _, share := range e.ByOrigin {
 		parts = append(parts, Part{c.place(share.Origin), share.LUT, share.FF, share.DelayNs})
 		if site, ok := c.nearestSite(share.Origin, isLine); ok {
 			lines = append(lines, Part{c.describe(site), share.LUT, share.FF, share.DelayNs})
 		}
 	}
-	costs := c.Device.Costs(c.Graph)
+	costs := c.newScale(e)
 	return &Breakdown{Parts: mergeParts(parts), Lines: mergeParts(lines), Stages: c.stages(costs), CriticalPath: c.criticalPath(costs)}
 }
 

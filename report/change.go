@@ -89,7 +89,7 @@ func Compare(before, after Snapshot) *Change {
 }
 
 func (p PartChange) size() float64 {
-	return math.Abs(math.Round(p.LUT)-math.Round(p.OldLUT)) + math.Abs(float64(p.FF-p.OldFF))
+	return math.Abs(math.RoundToEven(p.LUT)-math.RoundToEven(p.OldLUT)) + math.Abs(float64(p.FF-p.OldFF))
 }
 
 // matchParts finds the earlier self of each part. A line that has moved is known
@@ -130,7 +130,7 @@ func (m Metric) difference(before, after *Figures) string {
 
 // LUTDifference spells out the change in LUTs.
 func (p PartChange) LUTDifference() string {
-	return difference(math.Round(p.OldLUT), math.Round(p.LUT), whole)
+	return difference(math.RoundToEven(p.OldLUT), math.RoundToEven(p.LUT), whole)
 }
 
 // FFDifference spells out the change in flip-flops.

@@ -52,10 +52,10 @@ func (d *Drawing) Add(key string, node Node) int {
 	return at
 }
 
-// Connect adds an edge, unless the same one is there already.
+// Connect adds an edge, unless Connect has joined the same nodes already.
 func (d *Drawing) Connect(from, to int, label string) {
-	if e := (edge{from, to, label}); !d.known[e] {
-		d.known[e], d.edges = true, append(d.edges, e)
+	if ends := (edge{from: from, to: to}); !d.known[ends] {
+		d.known[ends], d.edges = true, append(d.edges, edge{from, to, label})
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -97,7 +98,7 @@ func (d *drawer) style(id graph.ID) Style {
 // short names a layer, or locates a line.
 func (p Place) short() string {
 	if p.Source != "" {
-		return p.Where
+		return path.Base(p.Where)
 	}
 	return p.Name
 }

@@ -38,7 +38,7 @@ var Metrics = []Metric{
 	{"latency_cycles", "cycles", func(f *Figures) float64 { return float64(f.LatencyCycles) }, whole, false},
 	{"delay_ns", "delay ns", func(f *Figures) float64 { return f.Estimate.DelayNs }, hundredths, false},
 	{"latency_ns", "latency ns", (*Figures).latencyNs, hundredths, false},
-	{"error_bound", "error bound", func(f *Figures) float64 { return f.ErrorBound }, significant, true},
+	{"error_bound", "error bound", func(f *Figures) float64 { return f.ErrorBound }, Bound, true},
 }
 
 // latencyNs is the time from input to output at the fastest clock.

@@ -22,9 +22,21 @@ type Design struct {
 
 // Measured is what a synthesis tool made of a design.
 type Measured struct {
-	Tools              []string
+	Versions           []string // of the programs, as they print them
 	LUT, FF, DSP, BRAM int
 	DelayNs            float64 // 0 if nothing was timed
+}
+
+// Names returns the programs and their versions, less the details of their builds.
+func (m *Measured) Names() string {
+	names := make([]string, len(m.Versions))
+	for i, version := range m.Versions {
+		if name, details, _ := strings.Cut(version, " ("); strings.ContainsAny(name, "0123456789") && details != "" {
+			version = name
+		}
+		names[i] = version
+	}
+	return strings.Join(names, " and ")
 }
 
 // Snapshot returns what to compare later reports with.
@@ -83,7 +95,7 @@ func WriteHTML(w io.Writer, designs []*Design) error {
 		page.Designs = append(page.Designs, view)
 	}
 	return render(w, "page.html", template.FuncMap{
-		"whole": whole, "hundredths": hundredths, "percent": percent, "trend": trend, "join": strings.Join, "short": Place.short,
+		"whole": whole, "hundredths": hundredths, "percent": percent, "trend": trend, "short": Place.short,
 	}, page)
 }
 

@@ -104,7 +104,7 @@ func (s *Sweep) column(m Metric) (values []float64) {
 func (s *Sweep) describe(p Point, metrics []Metric) string {
 	var figures []string
 	for _, m := range metrics {
-		figures = append(figures, m.Title+" "+m.Format(p.Figures))
+		figures = append(figures, m.Key+" "+m.Format(p.Figures))
 	}
 	return Printable(s.Settings(p)) + ":  " + strings.Join(figures, ", ")
 }

@@ -9,10 +9,18 @@ import (
 
 func round(v, perUnit float64) float64 { return math.Round(v*perUnit) / perUnit }
 
-func whole(v float64) string       { return strconv.FormatFloat(math.Round(v), 'f', 0, 64) }
-func tenths(v float64) string      { return strconv.FormatFloat(v, 'f', 1, 64) }
-func hundredths(v float64) string  { return strconv.FormatFloat(v, 'f', 2, 64) }
-func significant(v float64) string { return strconv.FormatFloat(v, 'g', 3, 64) }
+func whole(v float64) string      { return strconv.FormatFloat(v, 'f', 0, 64) }
+func tenths(v float64) string     { return strconv.FormatFloat(v, 'f', 1, 64) }
+func hundredths(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) }
+
+// Bound returns three digits of an upper bound, rounded up so that it stays one.
+func Bound(v float64) string {
+	text := strconv.FormatFloat(v, 'g', 3, 64)
+	if shown, _ := strconv.ParseFloat(text, 64); shown < v {
+		text = strconv.FormatFloat(shown+math.Pow10(int(math.Floor(math.Log10(shown)))-2), 'g', 3, 64)
+	}
+	return text
+}
 
 // Printable replaces control characters, which would break a table or steer a terminal.
 func Printable(text string) string {

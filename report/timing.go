@@ -32,17 +32,59 @@ type Step struct {
 	ArrivalNs float64 `json:"arrival_ns"`
 }
 
-func (c *Circuit) stages(costs *perf.Costs) []Stage {
+// scale turns the costs of a graph's nodes into shares of an estimate, which may
+// have been refined on the netlist.
+type scale struct {
+	perf.Estimate
+	*perf.Costs
+	arrivals               []float64
+	nsPerLevel, registerNs float64
+}
+
+func (c *Circuit) newScale(e perf.Estimate) *scale {
+	s := &scale{Estimate: e, Costs: c.Device.Costs(c.Graph), registerNs: e.DelayNs}
+	s.arrivals = s.Arrivals(c.Schedule)
+	for _, share := range e.ByOrigin {
+		s.registerNs -= share.DelayNs
+	}
+	if s.registerNs < e.DelayNs {
+		s.nsPerLevel = (e.DelayNs - s.registerNs) / slices.Max(s.arrivals)
+	}
+	return s
+}
+
+func (s *scale) logicNs(levels float64) float64 { return round(levels*s.nsPerLevel, 1000) }
+
+// fit makes the stages' area add up to the estimate.
+func (s *scale) fit(stages []Stage) {
+	var total Part
+	for _, stage := range stages {
+		total.add(Part{LUT: stage.LUT, FF: stage.FF})
+	}
+	counted, given := 0, 0
+	for i := range stages {
+		stage := &stages[i]
+		if stage.LUT > 0 {
+			stage.LUT = round(stage.LUT*float64(s.Estimate.LUT)/total.LUT, 10)
+		}
+		if counted += stage.FF; stage.FF > 0 {
+			stage.FF = s.FF*counted/total.FF - given
+			given += stage.FF
+		}
+	}
+}
+
+func (c *Circuit) stages(costs *scale) []Stage {
 	type key struct {
 		cycle int
 		name  string
 	}
 	stages, lutOf := make([]Stage, c.Schedule.Latency+1), map[key]float64{}
-	arrivals, registers := costs.Arrivals(c.Schedule), costs.Registers(c.Schedule)
+	registers := costs.Registers(c.Schedule)
 	for id, cost := range costs.Node {
 		cycle := c.Schedule.CycleOf(graph.ID(id))
 		s := &stages[cycle]
-		s.LUT, s.FF, s.DelayNs = s.LUT+cost.LUT, s.FF+registers[id], max(s.DelayNs, c.stageNs(arrivals[id]))
+		s.LUT, s.FF, s.DelayNs = s.LUT+cost.LUT, s.FF+registers[id], max(s.DelayNs, costs.logicNs(costs.arrivals[id]))
 		if cost.LUT > 0 {
 			here := key{cycle, c.place(c.Graph.Nodes[id].Origin).Name}
 			if lutOf[here] += cost.LUT; lutOf[here] > lutOf[key{cycle, s.Mostly}] {
@@ -50,8 +92,9 @@ func (c *Circuit) stages(costs *perf.Costs) []Stage {
 			}
 		}
 	}
+	costs.fit(stages)
 	for i := range stages {
-		stages[i].Cycle, stages[i].LUT = i, round(stages[i].LUT, 10)
+		stages[i].Cycle, stages[i].DelayNs = i, round(max(stages[i].DelayNs+costs.registerNs, 0), 1000)
 	}
 	if last := len(stages) - 1; last > 0 && stages[last].LUT == 0 { // the outputs come straight from registers
 		return stages[:last]
@@ -59,30 +102,26 @@ func (c *Circuit) stages(costs *perf.Costs) []Stage {
 	return stages
 }
 
-// stageNs returns the time that a stage with some levels of logic takes.
-func (c *Circuit) stageNs(levels float64) float64 {
-	if c.Schedule.Latency > 0 {
-		return round(c.Device.Timing.Period(levels), 1000)
-	}
-	return c.logicNs(levels)
-}
-
-func (c *Circuit) logicNs(levels float64) float64 {
-	return round(levels*c.Device.Timing.NsPerLevel, 1000)
-}
-
-func (c *Circuit) criticalPath(costs *perf.Costs) []Step {
+func (c *Circuit) criticalPath(costs *scale) []Step {
 	steps, levels := []Step{}, 0.0
 	for _, id := range slices.Backward(costs.SlowestPath(c.Schedule)) {
 		if delay := costs.Node[id].Delay; delay > 0 {
 			levels += delay
 			steps = append(steps, Step{
-				Place: c.place(c.Graph.Nodes[id].Origin), Operation: operation(c.Graph, id), Bits: int(costs.Demand[id]),
-				Cycle: c.Schedule.CycleOf(id), DelayNs: c.logicNs(delay), ArrivalNs: c.logicNs(levels),
+				Place: c.place(c.Graph.Nodes[id].Origin), Operation: operation(c.Graph, id), Bits: workingBits(costs.Costs, id),
+				Cycle: c.Schedule.CycleOf(id), DelayNs: costs.logicNs(delay), ArrivalNs: costs.logicNs(levels),
 			})
 		}
 	}
 	return steps
+}
+
+// workingBits returns the width of a node's result, or of what it compares.
+func workingBits(costs *perf.Costs, id graph.ID) int {
+	if n := &costs.Graph.Nodes[id]; n.Op == graph.Less || n.Op == graph.Equal {
+		return max(costs.Graph.Width(n.Args[0]), costs.Graph.Width(n.Args[1]))
+	}
+	return int(costs.Demand[id])
 }
 
 // operation says what a node does, in the words of hardware.

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -84,7 +83,7 @@ func printBreakdown(out io.Writer, d *report.Design) {
 	e := d.Figures.Estimate
 	fmt.Fprintf(out, "%s, latency %d", d.Label, d.Figures.LatencyCycles)
 	if d.Figures.ErrorBound != 0 {
-		fmt.Fprintf(out, ", error at most %.3g", d.Figures.ErrorBound)
+		fmt.Fprintf(out, ", error at most %s", report.Bound(d.Figures.ErrorBound))
 	}
 	fmt.Fprintf(out, "\n  part\twhere\t%8s\tshare\t%8s\tdelay ns\n", "LUT", "FF")
 	total := report.Part{Place: report.Place{Name: "total"}, LUT: float64(e.LUT), FF: e.FF, DelayNs: e.DelayNs}
@@ -96,7 +95,7 @@ func printBreakdown(out io.Writer, d *report.Design) {
 
 func printComparisons(out io.Writer, d *report.Design, since string) {
 	if d.Measured != nil {
-		fmt.Fprintf(out, "Measured with %s\n", strings.Join(d.Measured.Tools, "; "))
+		fmt.Fprintf(out, "Measured with %s\n", d.Measured.Names())
 		for _, h := range d.Headlines() {
 			if h.Measured != "" {
 				fmt.Fprintf(out, "  %s\t%8s\testimate %s\n", h.Title, h.Measured, h.Deviation)
