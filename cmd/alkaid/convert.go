@@ -1,7 +1,10 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,6 +32,9 @@ func (a *app) convertCommand() *cobra.Command {
 			}
 			var built planner.Built
 			a.withProgress(func() { built = a.planner.Convert(k, args[1]) })
+			if built.Err != nil {
+				built.Err = errors.New(keysAsFlags(built.Err.Error(), keys))
+			}
 			return a.outcome(a.printBuilt(built))
 		},
 	}
@@ -51,10 +57,12 @@ func manifestFlags() *pflag.FlagSet {
 	flags.StringArray("layers", nil, "custom layer, as `CLASS=FILE.py:FUNCTION`; repeat for each")
 	flags.String("clock", "", "pipeline for a `CLOCK` such as 400MHz or 2.5ns")
 	flags.String("stages", "", "pipeline to a latency of `N` cycles")
-	flags.StringSlice("emit", nil, "`BACKENDS` to write: verilog (default), alir")
+	flags.StringSlice("emit", nil, "`BACKENDS` to write: "+strings.Join(planner.Vocabulary().BackEnds, ", ")+" (default: the first)")
 	flags.String("device", "", "built-in `DEVICE`, or the path of a device file")
 	flags.String("effort", "", "`EFFORT` of the search: fast, normal (default) or max")
 	flags.Bool("primitives", false, "instantiate the device's LUT and carry cells")
+	flags.String("interface", "", "`HANDSHAKE` at the ports: plain (default), valid or axis")
+	flags.Bool("port-registers", false, "put a register on every data port")
 	flags.StringArray("optimize", nil, "switch a pass off, as `PASS=false`; repeat for each")
 	flags.StringArray("budget", nil, "fail above a limit, as `FIGURE=LIMIT`; repeat for each")
 	return flags
@@ -80,4 +88,26 @@ func describeModel(path, name string, flags *pflag.FlagSet) (*schema.Kernel, err
 		name = schema.Identifier(stem)
 	}
 	return described.Kernel(name, planner.Vocabulary())
+}
+
+// keysAsFlags rewrites the advice in a message, which quotes manifest syntax as
+// `key`, `key: value` or `key: {name: "value"}`, as what to type on a command line.
+func keysAsFlags(message string, flags *pflag.FlagSet) string {
+	advice := regexp.MustCompile("`([a-z_]+)(?:: (?:\\{([^`]+): \"([^`]+)\"\\}|([^`]+)))?`")
+	return advice.ReplaceAllStringFunc(message, func(quoted string) string {
+		parts := advice.FindStringSubmatch(quoted)
+		key, entry, entryValue, value := parts[1], parts[2], parts[3], parts[4]
+		switch flag := flags.Lookup(strings.ReplaceAll(key, "_", "-")); {
+		case key == "model":
+			return "MODEL"
+		case flag == nil:
+			return quoted
+		case entry != "":
+			return fmt.Sprintf("`--%s '%s=%s'`", flag.Name, entry, entryValue)
+		case value != "":
+			return fmt.Sprintf("`--%s %s`", flag.Name, value)
+		default:
+			return fmt.Sprintf("`--%s`", flag.Name)
+		}
+	})
 }
