@@ -55,7 +55,7 @@ type Call struct {
 }
 
 func (in *Interp) callBuiltin(fn *Builtin, args []Value, keywords []Keyword) Value {
-	const steps = 16
+	const steps = 32
 	in.Spend(steps)
 	signature := fn.signature()
 	defaults, known := in.defaults[fn]

@@ -42,7 +42,7 @@ func (in *Interp) Keys(key Value) []ndarray.Key {
 }
 
 // offset returns where in Data one element is, if key is a constant for every axis.
-func (a *array) offset(key Value) (at int, ok bool) {
+func (in *Interp) offset(a *array, key Value) (at int, ok bool) {
 	parts := asTuple(key)
 	if len(parts) != len(a.Shape) || a.ImagData != nil {
 		return 0, false
@@ -53,7 +53,7 @@ func (a *array) offset(key Value) (at int, ok bool) {
 		if !ok || !n.IsConst() || !n.Type.In(ndarray.Integers) {
 			return 0, false
 		}
-		at += ndarray.Position(n.Scalar, a.Shape[axis]) * a.Strides[axis]
+		at += in.positionOrRaise(n.Scalar, a.Shape[axis]) * a.Strides[axis]
 	}
 	return at, true
 }
@@ -76,7 +76,7 @@ func (in *Interp) indexArray(a ndarray.Array, key Value) Value {
 		return &Masked{Array: s.View, Mask: *s.Mask, boxed: s.Mask.Rank() > 1}
 	case s.Mask != nil && s.Leads():
 		return in.NewMasked(s.View.Clone(), *s.Mask)
-	case slices.ContainsFunc(sub.keys, isIndexArray):
+	case slices.ContainsFunc(asTuple(key), copies):
 		return in.wrapArray(in.Read(s))
 	}
 	// With run-time integers alone, NumPy gives a view and this is a copy.
@@ -87,9 +87,13 @@ func (in *Interp) indexArray(a ndarray.Array, key Value) Value {
 	return result
 }
 
-func isIndexArray(key ndarray.Key) bool {
-	a, ok := key.(ndarray.Array)
-	return ok && a.Rank() > 0
+// copies reports whether a part of a subscript is an array, even one with no dimensions.
+func copies(part Value) bool {
+	switch part.(type) {
+	case Number, sliceValue, noneType, syntax.Ellipsis:
+		return false
+	}
+	return true
 }
 
 // writeBack repeats a write to a selected row in the array that it is a view of.
@@ -111,9 +115,12 @@ func (in *Interp) writeBack(row *array, write func()) {
 func (in *Interp) Index(x, key Value) Value {
 	switch x := x.(type) {
 	case *array:
-		if at, ok := x.offset(key); ok {
+		if at, ok := in.offset(x, key); ok {
 			x.owner().check()
 			return Number{Scalar: x.Data[at], Type: x.Type}
+		}
+		if n, ok := key.(Number); ok && n.IsConst() && n.Type.In(ndarray.Integers) && x.Rank() > 1 {
+			return in.arrayItem(x, in.positionOrRaise(n.Scalar, x.Shape[0]))
 		}
 		return in.indexArray(in.Operand(x), key)
 	case Number, complexNumber:
@@ -168,10 +175,13 @@ func (in *Interp) wholeIndex(key Value) tensor.Scalar {
 }
 
 func (in *Interp) position(key Value, size int) int {
-	return ndarray.Position(in.wholeIndex(in.ToConstant(key)), size)
+	return in.positionOrRaise(in.wholeIndex(in.ToConstant(key)), size)
 }
 
 func (in *Interp) indexSequence(x, key Value) Value {
+	if l, isList := x.(*list); isList && l.sparse && isScalar(key) {
+		return in.pickSelected(l, in.wholeIndex(key))
+	}
 	items, isSequence := in.Sequence(x)
 	if !isSequence {
 		tensor.Failf("%s cannot be indexed", TypeName(x))
@@ -186,7 +196,7 @@ func (in *Interp) indexSequence(x, key Value) Value {
 	if !index.IsConst() {
 		return in.pick(items, index)
 	}
-	return items[ndarray.Position(index, len(items))]
+	return items[in.positionOrRaise(index, len(items))]
 }
 
 // SetIndex is x[key] = value.
@@ -211,15 +221,15 @@ func (in *Interp) SetIndex(x, key, value Value) {
 
 func (in *Interp) setElements(a *array, key, value Value) {
 	if n, isNumber := value.(Number); isNumber {
-		if at, ok := a.offset(key); ok {
+		if at, ok := in.offset(a, key); ok {
 			ndarray.CheckFits(n, a.Type)
 			in.Store(&a.Array, at, in.Convert(n, a.Type).Scalar)
 			return
 		}
 	}
 	s := in.subscriptOf(in.Operand(a), key).selection()
-	if m, ok := value.(*Masked); ok && s.Mask != nil && s.Leads() && in.sameMask(m.Mask, *s.Mask) && m.Array.Rank() == s.View.Rank() {
-		in.AssignWhere(s.View, ndarray.SpreadMask(m.Mask, s.View.Rank()), m.all())
+	if m, ok := value.(*Masked); ok && s.Mask != nil && s.Leads() {
+		in.assignSelected(s.View, *s.Mask, m)
 		return
 	}
 	in.Write(s, in.ToArrayOf(value, a.Type), nil)
@@ -233,7 +243,7 @@ func (in *Interp) setItems(l *list, key, value Value) {
 	}
 	index, items := in.wholeIndex(key), in.edit(l).items
 	if index.IsConst() {
-		items[ndarray.Position(index, size)] = value
+		items[in.positionOrRaise(index, size)] = value
 		return
 	}
 	for i, hit := range in.Hits(index, size) {
@@ -294,11 +304,7 @@ func (in *Interp) length(v Value) Number {
 		return intValue(len(v.read().keys))
 	case *list:
 		if v.sparse {
-			var present []tensor.Scalar
-			for item := range in.guardedItems(v) {
-				present = append(present, item.cond)
-			}
-			return in.count(present)
+			return in.count(conditionsOf(slices.Collect(in.guardedItems(v))))
 		}
 	}
 	if result := in.special(v, "__len__"); result != nil {

@@ -94,7 +94,7 @@ type frame struct {
 // New returns an interpreter that builds with b.
 func New(b *tensor.Builder, config Config, program *Program) *Interp {
 	in := &Interp{Config: config, Program: program, library: standard(), located: len(b.Origins.OfNode)}
-	in.Ops = &ndarray.Ops{Builder: b, BeforeWrite: in.beforeElementWrite, RaiseWhere: in.raiseWhere}
+	in.Ops = &ndarray.Ops{Builder: b, Inherited: len(b.Graph.Nodes), BeforeWrite: in.beforeElementWrite, RaiseWhere: in.raiseWhere}
 	in.frame, in.generators = &frame{site: b.Site}, map[*frame]func(){}
 	in.defaults = map[*Builtin][]Value{}
 	return in

@@ -185,7 +185,8 @@ type join struct {
 
 // arrive ends the current path at j. The condition need not exclude earlier arrivals.
 func (in *Interp) arrive(j *join, cond tensor.Scalar) {
-	switch {
+	const steps = 8
+	switch in.Spend(steps); {
 	case j.first == 0 && isAlways(cond):
 		j.direct = true
 		return
@@ -253,7 +254,7 @@ func (in *Interp) branch(cond tensor.Scalar, then, otherwise func() bool) bool {
 		}
 		return then == nil || then()
 	}
-	const steps = 20
+	const steps = 48
 	in.Spend(steps)
 	f, start := in.frame, in.begin()
 	pos := f.pos

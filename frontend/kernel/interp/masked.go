@@ -146,15 +146,46 @@ func (in *Interp) updateMasked(m *Masked, result Value) {
 	in.AssignWhere(m.Array, ndarray.SpreadMask(m.Mask, m.Array.Rank()), value.Array)
 }
 
+// assignSelected is a[mask] = value. Under another mask, as in out[:len(kept)] = kept,
+// rows move to the places of the same rank.
+func (in *Interp) assignSelected(a ndarray.Array, mask tensor.Array, value *Masked) {
+	if in.sameMask(value.Mask, mask) && value.Array.Rank() == a.Rank() {
+		in.AssignWhere(a, ndarray.SpreadMask(mask, a.Rank()), value.all())
+		return
+	}
+	rows, _ := value.Rows()
+	if mask.Rank() != 1 || rows.Rank() != a.Rank() || rows.Size() == 0 {
+		tensor.Failf(dynamicSize)
+	}
+	places, count := mask.Flat(), in.count(value.selected()).Scalar
+	lone := in.exactly(tensor.Equal, count, always) // one row is broadcast
+	in.raiseWhere(in.Not(in.Either(lone, in.exactly(tensor.Equal, count, in.count(places).Scalar))))
+	source := in.NewMasked(rows.Clone(), tensor.Vector(value.selected()))
+	for i, rank := range in.Ranks(places) {
+		in.branch(places[i], func() bool {
+			in.Assign(a.At(0, i), in.Operand(in.pickSelected(source, in.Choose(lone, never, rank))))
+			return true
+		}, nil)
+	}
+}
+
 // count returns how many truth values hold.
 func (in *Interp) count(truths []tensor.Scalar) Number {
 	return Number{Scalar: in.Sum(ndarray.Of(tensor.Vector(truths), ndarray.Bool), 0).Item(), Type: ndarray.PyInt}
 }
 
-// Ranks returns for each row how many selected ones come before it.
-func (in *Interp) Ranks(m *Masked) []tensor.Scalar {
-	selected := ndarray.Of(tensor.Vector(append([]tensor.Scalar{never}, m.selected()...)), ndarray.Int64)
-	return in.Accumulate(ndarray.Add, selected, ndarray.Int64, 0).Flat()[:m.Mask.Size()]
+// Ranks returns for each truth value how many of those before it hold.
+func (in *Interp) Ranks(truths []tensor.Scalar) []tensor.Scalar {
+	shifted := ndarray.Of(tensor.Vector(append([]tensor.Scalar{never}, truths...)), ndarray.Int64)
+	return in.Accumulate(ndarray.Add, shifted, ndarray.Int64, 0).Flat()[:len(truths)]
+}
+
+func conditionsOf(items []guarded) []tensor.Scalar {
+	conditions := make([]tensor.Scalar, len(items))
+	for i, item := range items {
+		conditions[i] = item.cond
+	}
+	return conditions
 }
 
 // indexMasked supports x[mask][i], x[mask][lo:hi] and x[mask][::-1], each with further basic keys.
@@ -164,7 +195,7 @@ func (in *Interp) indexMasked(m *Masked, key Value) Value {
 		tensor.Failf(dynamicSize)
 	} else if len(parts) > 1 {
 		keys := in.Keys(slices.Concat(Tuple{everything}, parts[1:]))
-		if slices.ContainsFunc(keys, isIndexArray) {
+		if slices.ContainsFunc(parts[1:], copies) {
 			tensor.Failf(dynamicSize)
 		}
 		rows = in.Operand(in.Alias(in.Gather(rows, keys...), rows))
@@ -180,22 +211,24 @@ func (in *Interp) indexMasked(m *Masked, key Value) Value {
 		rows = rows.Flip(0)
 		slices.Reverse(selected)
 	default:
-		for i, inside := range in.inSlice(s, in.Ranks(m), in.count(selected).Scalar) {
+		for i, inside := range in.inSlice(s, in.Ranks(selected), in.count(selected).Scalar) {
 			selected[i] = in.Both(selected[i], inside)
 		}
 	}
 	return &Masked{Array: rows, Mask: tensor.Vector(selected)}
 }
 
-func (in *Interp) pickSelected(m *Masked, index tensor.Scalar) Value {
-	choices := slices.Collect(in.guardedItems(m))
+// pickSelected indexes a selection or a filtered list.
+func (in *Interp) pickSelected(items Value, index tensor.Scalar) Value {
+	choices := slices.Collect(in.guardedItems(items))
 	switch {
 	case index.IsZero():
 	case index.Same(tensor.Int(-1)):
 		slices.Reverse(choices)
 	default:
-		index = in.FromStart(index, in.count(m.selected()).Scalar)
-		for i, rank := range in.Ranks(m) {
+		present := conditionsOf(choices)
+		index = in.FromStart(index, in.count(present).Scalar)
+		for i, rank := range in.Ranks(present) {
 			choices[i].cond = in.Both(choices[i].cond, in.exactly(tensor.Equal, rank, index))
 		}
 	}

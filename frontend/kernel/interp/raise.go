@@ -34,6 +34,17 @@ func (in *Interp) firstOrRaise(choices []guarded) Value {
 	return in.first(choices, nil)
 }
 
+// positionOrRaise checks a constant index. One out of bounds ends only the current
+// path, since a run-time condition may be what keeps Python from reaching it.
+func (in *Interp) positionOrRaise(index tensor.Scalar, size int) int {
+	at, err := ndarray.TryPosition(index, size)
+	if err != nil {
+		in.raise(err.Error())
+		in.die()
+	}
+	return at
+}
+
 // checkDivisor raises where Python's own numbers divide by zero. NumPy's give 0.
 func (in *Interp) checkDivisor(u *ndarray.Ufunc, x, y Number) {
 	if (u == ndarray.FloorDivide || u == ndarray.Remainder) && !y.IsConst() && (x.Type | y.Type).In(ndarray.Weak) {

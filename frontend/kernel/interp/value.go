@@ -121,9 +121,9 @@ func (in *Interp) wrapArray(a ndarray.Array) Value {
 
 // NewArray is Wrap, except that an array with no dimensions stays an array.
 func (in *Interp) NewArray(a ndarray.Array) Value {
-	if a.Owner == nil {
-		const overhead = 16
-		in.Spend(overhead + 2*len(a.Data))
+	const overhead = 64
+	if in.Spend(overhead); a.Owner == nil {
+		in.Spend(2 * len(a.Data))
 		owner := in.newIdentity()
 		a.Owner = &owner
 	}

@@ -167,9 +167,14 @@ func restride(a tensor.Array, shape []int) (strides []int, ok bool) {
 // MaxSteps bounds the work of evaluating one source.
 const MaxSteps = 200_000_000
 
+// setupSteps is the cost of setting up a reduction, a product or a scatter, however small.
+const setupSteps = 200
+
 // Ops builds NumPy's operations.
 type Ops struct {
 	Builder *tensor.Builder
+	// Inherited is how many nodes the builder already had.
+	Inherited int
 	// BeforeWrite is told of each element of an owned array that is about to change.
 	BeforeWrite func(owner any, element *tensor.Scalar)
 	// RaiseWhere is told the condition under which NumPy raises an exception.
@@ -178,9 +183,10 @@ type Ops struct {
 	bounds     map[int]num.Range // by element
 }
 
-// Spend counts work against MaxSteps.
+// Spend counts work against MaxSteps. Each node counts too, whatever built it.
 func (o *Ops) Spend(steps int) {
-	if o.steps += steps; o.steps > MaxSteps {
+	const nodeSteps = 10
+	if o.steps += steps; o.steps+nodeSteps*(len(o.Builder.Graph.Nodes)-o.Inherited) > MaxSteps {
 		tensor.Failf("evaluation passed the limit of %d steps; is there a loop that never ends?", MaxSteps)
 	}
 }
@@ -208,7 +214,7 @@ func (o *Ops) Concat(axis int, arrays ...Array) Array {
 	if out.IsComplex() {
 		out.ImagData = join(Array.Imag).Data
 	}
-	o.Spend(len(out.Data))
+	o.Spend(16*len(arrays) + len(out.Data))
 	return out
 }
 

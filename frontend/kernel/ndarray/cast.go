@@ -134,7 +134,7 @@ func (t DType) promotable() DType {
 
 // elementwise is Builder.Map with its work counted.
 func (o *Ops) elementwise(op tensor.Op, p tensor.Precision, args ...tensor.Array) tensor.Array {
-	const overhead = 60
+	const overhead = 90
 	var shape []int
 	for _, a := range args {
 		shape = tensor.BroadcastShape(shape, a.Shape)

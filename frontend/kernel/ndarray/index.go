@@ -1,6 +1,7 @@
 package ndarray
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/alkaid-build/alkaid/graph/tensor"
@@ -183,14 +184,23 @@ func (o *Ops) locate(s Selection, i int) (b block, position tensor.Scalar) {
 
 // Position checks a constant index, and counts a negative one from the end.
 func Position(index tensor.Scalar, size int) int {
+	at, err := TryPosition(index, size)
+	if err != nil {
+		tensor.Failf("%v", err)
+	}
+	return at
+}
+
+// TryPosition is Position with the failure as a result.
+func TryPosition(index tensor.Scalar, size int) (int, error) {
 	at, ok := index.Int64()
 	if !ok || at < -int64(size) || at >= int64(size) {
-		tensor.Failf("index %s is out of bounds for size %d", index, size)
+		return 0, fmt.Errorf("index %s is out of bounds for size %d", index, size)
 	}
 	if at < 0 {
-		return int(at) + size
+		return int(at) + size, nil
 	}
-	return int(at)
+	return int(at), nil
 }
 
 // FromStart is Position at run time, with no check.

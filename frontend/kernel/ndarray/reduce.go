@@ -51,7 +51,7 @@ func (u *Ufunc) ReductionType(t DType) DType {
 // Reduce is ufunc.reduce in type t.
 func (o *Ops) Reduce(u *Ufunc, a Array, t DType, axes []int) Array {
 	a = o.Cast(a, t)
-	o.Spend(2 * a.Size())
+	o.Spend(setupSteps + 2*a.Size())
 	if u == Add {
 		return o.sum(a, axes)
 	}
@@ -148,6 +148,6 @@ func (o *Ops) contract(operands []Array, f func(tensor.Precision, []tensor.Array
 		o.Spend(a.Size())
 	}
 	out := f(t.Precision(), parts)
-	o.Spend(int(min(math.Sqrt(read*float64(out.Size())), tensor.MaxOperations))) // the products of a matrix multiplication
+	o.Spend(setupSteps + int(min(math.Sqrt(read*float64(out.Size())), tensor.MaxOperations))) // the products of a matrix multiplication
 	return o.wrap(out, t)
 }

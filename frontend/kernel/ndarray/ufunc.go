@@ -215,7 +215,7 @@ func (o *Ops) Apply(u *Ufunc, x, y Number) Number {
 // width is the extra steps that a result counts for: a node, or a long integer.
 func width(s tensor.Scalar) int {
 	if !s.IsConst() {
-		return 6
+		return 0
 	}
 	v, _ := s.Fixed()
 	return v.Mant.BitLen() / 16

@@ -7,7 +7,7 @@ import (
 // Store sets the element at an offset in a.Data.
 func (o *Ops) Store(a *Array, at int, s tensor.Scalar) {
 	if a.ReadOnly {
-		tensor.Failf("this array is a read-only view; write to a .copy() of it")
+		tensor.Failf("this array is a read-only view, or a run-time choice between dtypes; write to a .copy() of it")
 	}
 	if a.Owner != nil {
 		o.BeforeWrite(a.Owner, &a.Data[at])
@@ -89,6 +89,7 @@ func (o *Ops) scatter(s Selection, value Array, combine *Ufunc) {
 		o.scatter(im, value.Imag(), nil)
 		return
 	}
+	o.Spend(setupSteps)
 	values, tail := o.scatterValues(s, value, combine), s.tail()
 	for i := range s.indices[0].Size() {
 		b, position := o.locate(s, i)

@@ -38,7 +38,7 @@ var creation = library{
 	},
 	"asarray|asanyarray(a, dtype=None)": func(c *call) any {
 		if m, ok := c.ToMasked(c.Arg("a")); ok {
-			return c.Elementwise([]interp.Value{m}, func(a []array) array { return c.Cast(a[0], dtypeOr(c, a[0].Type)).Clone() })
+			return c.Elementwise([]interp.Value{m}, func(a []array) array { return c.Cast(a[0], dtypeOr(c, a[0].Type)) })
 		}
 		return c.ToArrayOf(c.Arg("a"), dtypeOr(c, 0))
 	},

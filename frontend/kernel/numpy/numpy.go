@@ -63,7 +63,7 @@ func newNumPy() *interp.Module {
 const precompute = "compute the result beforehand, np.save it, and np.load it here"
 
 // sharedMethods are functions of NumPy that arrays also have as methods.
-const sharedMethods = `all any argmax argmin argpartition argsort choose clip conj conjugate cumprod cumsum diagonal dot max mean min
+const sharedMethods = `all any argmax argmin argpartition argsort choose clip cumprod cumsum diagonal dot max mean min
 	nonzero prod ravel repeat round searchsorted squeeze std sum swapaxes take trace var`
 
 // ArrayMembers returns the methods and properties of arrays and numbers.

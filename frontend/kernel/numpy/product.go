@@ -3,6 +3,8 @@ package numpy
 import (
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/alkaid-build/alkaid/frontend/kernel/ndarray"
 	"github.com/alkaid-build/alkaid/graph/tensor"
@@ -51,7 +53,23 @@ func tensordot(c *call) any {
 	return contractAxes(c, x, y, positions(n, func(i int) int { return i - n }), positions(n, func(i int) int { return i }))
 }
 
-func einsum(c *call) any { return c.Einsum(c.Str("subscripts"), arrays(c, c.Rest())...) }
+// einsum of one operand is a view in NumPy if it sums over nothing.
+func einsum(c *call) any {
+	operands := arrays(c, c.Rest())
+	out := c.Einsum(c.Str("subscripts"), operands...)
+	if len(operands) == 1 && !sumsOver(c.Str("subscripts")) {
+		return c.Alias(out, operands[0])
+	}
+	return out
+}
+
+// sumsOver reports whether the subscripts of one operand have an index that the result lacks.
+func sumsOver(subscripts string) bool {
+	given, result, explicit := strings.Cut(subscripts, "->")
+	return strings.ContainsFunc(given, func(index rune) bool {
+		return unicode.IsLetter(index) && !strings.ContainsRune(result, index) && (explicit || strings.Count(given, string(index)) > 1)
+	})
+}
 
 func kron(c *call) any {
 	rank := max(c.Array("a").Rank(), c.Array("b").Rank())
@@ -117,6 +135,9 @@ var linalg = library{
 	"norm(x, ord=None, axis=None, keepdims=False)": norm,
 	"matrix_power(a, n)": func(c *call) any {
 		a := c.Array("a")
+		if c.Int("n") == 1 {
+			return a
+		}
 		out := c.Cast(diagonalTest(c, ndarray.Equal, a.Len(-1), a.Len(-1), 0), a.Type)
 		for range tensor.Size([]int{c.Int("n")}) {
 			c.Spend(100)

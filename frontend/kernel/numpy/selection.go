@@ -54,5 +54,5 @@ func argExtremeOfSelection(c *call, op tensor.Op, m *interp.Masked) array {
 	best := ndarray.Of(c.Builder.Reduce(op, tensor.Exact, values.Array, 0), values.Type)
 	hits := c.Map(ndarray.LogicalAnd, selected, c.Map(ndarray.Equal, values, best))
 	c.RaiseWhere(c.Not(c.Reduce(ndarray.LogicalOr, selected, ndarray.Bool, []int{0}).Item()))
-	return ndarray.Of(c.Builder.Take(c.Ranks(m), c.Builder.ArgExtreme(tensor.Max, hits.Array, 0)), ndarray.Int64)
+	return ndarray.Of(c.Builder.Take(c.Ranks(selected.Flat()), c.Builder.ArgExtreme(tensor.Max, hits.Array, 0)), ndarray.Int64)
 }

@@ -229,14 +229,29 @@ var members = library{
 	"reshape(self, *shape, order='C')": func(c *call) any { return reshape(c, c.Array("self"), variadicInts(c)) },
 	"transpose(self, *axes)":           func(c *call) any { return transposed(c.Array("self"), variadicInts(c)...) },
 	"flatten(self, order='C')":         func(c *call) any { return ravel(c, c.Array("self")).Clone() },
-	"copy(self)":                       func(c *call) any {
+	"copy(self, order='C')": func(c *call) any {
+		c.Choice("order", "C")
 		if _, isMasked := c.Arg("self").(*interp.Masked); isMasked {
 			return mapOne(c, "self", array.Clone)
 		}
 		return c.Array("self").Clone()
 	},
-	"tolist(self)":                     func(c *call) any { return toList(c, c.Array("self")) },
-	"item(self)":                       func(c *call) any { return toList(c, c.Array("self").Shaped()) },
+	"conj|conjugate(self)": func(c *call) any { // a real array is its own conjugate
+		return mapOne(c, "self", func(a array) array {
+			if a.IsComplex() {
+				return c.Map(ndarray.Conjugate, a)
+			}
+			return a
+		})
+	},
+	"tolist(self)": func(c *call) any { return toList(c, c.Array("self")) },
+	"item(self, *index)": func(c *call) any {
+		a := c.Array("self")
+		if len(c.Rest()) == 1 {
+			a = a.Ravel()
+		}
+		return toList(c, c.Gather(a, c.Keys(interp.Tuple(c.Rest()))...).Shaped())
+	},
 	"astype(self, dtype, *, copy=True)": func(c *call) any {
 		return mapOne(c, "self", func(a array) array {
 			if a = c.Cast(a, toDType(c.Arg("dtype"))); c.Bool("copy") {

@@ -31,6 +31,9 @@ func vectors(c *call) (a, v array) {
 }
 
 func diff(c *call) any {
+	if c.Int("n") == 0 {
+		return c.Arg("a")
+	}
 	a, axis := along(c)
 	edge := func(name string) []array {
 		if !c.Has(name) {

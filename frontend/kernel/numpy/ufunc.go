@@ -194,7 +194,13 @@ var elementwise = library{
 	},
 	"real(val)": func(c *call) any { return mapOne(c, "val", array.Real) },
 	"imag(val)": func(c *call) any { return mapOne(c, "val", array.Imag) },
-	"angle(z)":  func(c *call) any { return c.Math(tensor.Atan2, c.Array("z").Imag(), c.Array("z").Real()) },
+	"angle(z, deg=False)": func(c *call) any {
+		angle := c.Math(tensor.Atan2, c.Array("z").Imag(), c.Array("z").Real())
+		if c.Bool("deg") {
+			return c.Map(ndarray.Degrees, angle)
+		}
+		return angle
+	},
 	"divmod(x1, x2)": func(c *call) any {
 		x, y := c.Weak("x1"), c.Weak("x2")
 		return []array{strong(c.Map(ndarray.FloorDivide, x, y)), strong(c.Map(ndarray.Remainder, x, y))}

@@ -216,3 +216,8 @@ def cyclic_data(x):  # in: u4
 def runaway(x):  # in: u4
     while "a" * 10**6:  # error: passed the limit of 200000000 steps
         pass
+
+
+def write_through_einsum(x):  # in: u4[2,2]
+    np.einsum("ii->i", x)[:] = 0
+    return x + 1  # error: has since been changed in place

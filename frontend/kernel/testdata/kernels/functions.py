@@ -206,3 +206,10 @@ def views_of_other_widths(x):  # in: s16[4]
 def less_common(x):  # in: s3[2,2]
     np.putmask(x, x > 0, [7, 8, 9])
     return np.ediff1d(x), np.vander(x[0], 3), np.vander(x[1], increasing=True)
+
+
+def results_that_are_no_copies(x):  # in: s4[2,2]
+    for same in np.diff(x, 0), x.conj(), np.linalg.matrix_power(x, 1), np.asarray(x[: x[0, 0]]):
+        same *= 2
+    np.einsum("ij->j", x)[0] = np.conj(x)[0] = x[np.array(0)][0] = 0
+    return x.copy(order="C"), x.item(3), x.item(1, 0), np.round(np.angle(x[0, 0] + 1j, deg=True))

@@ -102,3 +102,28 @@ def indices_from_where(x, w):  # in: s3[2,2] u2[4]
 
 def delete_one(x, i):  # in: s3[2,3] s3
     return np.delete(x, i, axis=1)
+
+
+def range_past_the_end(x, n):  # in: s4[3,2] u3
+    return sum(x[i][0] * x[i, 1] for i in range(n))
+
+
+def until_sentinel(x):  # in: u2[4]
+    i = 0
+    while x[i] != 0:
+        i += 1
+    return i
+
+
+def filtered_list(x):  # in: u2[4]
+    seen = [v for v in x if v > 0]
+    return seen[-1] if seen else 0, seen[1]
+
+
+def compaction(x, n):  # in: s3[4] u2
+    kept = x[x > 0]
+    out, other = np.zeros(4, int), np.ones(3)
+    out[: len(kept)] = kept
+    if n > 1:
+        other[:n] = kept
+    return out, other
