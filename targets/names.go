@@ -1,6 +1,7 @@
 package targets
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -18,21 +19,29 @@ type Naming struct {
 	// Spell turns any text into a well-formed name, and keeps one that already is.
 	Spell func(string) string
 	// Reserved reports whether a name is unusable. It must not hold for long
-	// as "_" is appended.
+	// as Suffix is appended.
 	Reserved func(string) bool
+	// IgnoreCase says that names are compared, and given to Reserved, in lower case.
+	IgnoreCase bool
+	// Suffix is "_" unless set.
+	Suffix string
 }
 
-// Of names a design. "_" is appended for as long as a name is reserved or taken.
+// Of names a design. Suffix is appended for as long as a name is reserved or taken.
 // The module chooses first, then the ports whose names need no change, and
 // outputs before inputs.
 func (n Naming) Of(d Design) Names {
 	g, taken := d.Graph, map[string]bool{}
-	free := func(name string) bool { return !taken[name] && !n.Reserved(name) }
+	fold := func(name string) string { return name }
+	if n.IgnoreCase {
+		fold = strings.ToLower
+	}
+	free := func(name string) bool { return !taken[fold(name)] && !n.Reserved(fold(name)) }
 	claim := func(name string) string {
 		for name = n.Spell(name); !free(name); {
-			name += "_"
+			name += cmp.Or(n.Suffix, "_")
 		}
-		taken[name] = true
+		taken[fold(name)] = true
 		return name
 	}
 	names := Names{claim(d.Name), make([]string, len(g.Inputs)), make([]string, len(g.Outputs))}

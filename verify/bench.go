@@ -26,14 +26,14 @@ const benchModule = "alkaid$bench"
 // simulator can run it: at each clock edge, each design in turn has its outputs
 // written to one file and its next inputs read from another.
 type bench struct {
-	jobs       []Job
+	scripts    []*script
 	designs    []byte
 	primitives bool
 	cycles     int
 }
 
-func newBench(jobs []Job) (*bench, error) {
-	b, modules := &bench{jobs: jobs}, map[string]bool{}
+func newBench(jobs []Job, seed uint64) (*bench, error) {
+	b, modules := &bench{}, map[string]bool{}
 	for _, j := range jobs {
 		module := verilog.NamesOf(j.Design).Module
 		if modules[module] {
@@ -46,14 +46,15 @@ func newBench(jobs []Job) (*bench, error) {
 		}
 		b.designs = append(b.designs, source...)
 		b.primitives = b.primitives || j.Design.Primitives
-		b.cycles = max(b.cycles, j.firstResponse()+len(j.Inputs))
+		s := newScript(j, seed)
+		b.scripts, b.cycles = append(b.scripts, s), max(b.cycles, s.firstResponse()+len(s.pins.Inputs))
 	}
 	return b, nil
 }
 
-// firstResponse returns the clock edge at which the first sample's outputs are
+// firstResponse returns the clock edge at which the first row's outputs are
 // recorded. Its inputs are applied by edge 0.
-func (j *Job) firstResponse() int { return j.Design.Latency() + 1 }
+func (s *script) firstResponse() int { return s.delay + 1 }
 
 func (b *bench) write(w workspace) error {
 	stimulus, err := b.stimulus()
@@ -91,15 +92,15 @@ func (b *bench) text() []byte {
     response = $fopen(%q, "w");
   end
 `, benchModule, wordBits-1, stimulusFile, responseFile)
-	for i, j := range b.jobs {
-		g := j.Design.Graph
+	for i, s := range b.scripts {
+		g := s.pins.Design.Graph
 		fmt.Fprintf(&out, "  reg [%d:0] in%d, next%[2]d;\n  wire [%d:0] out%[2]d;\n", words(g.Inputs)*wordBits-1, i, words(g.Outputs)*wordBits-1)
-		out.WriteString(verilog.Instance(j.Design, fmt.Sprint("dut", i), fmt.Sprint("in", i), fmt.Sprint("out", i)))
+		out.WriteString(verilog.Instance(s.Design, fmt.Sprint("dut", i), fmt.Sprint("in", i), fmt.Sprint("out", i)))
 	}
 	out.WriteString("  always @(posedge clk) begin\n")
-	for i, j := range b.jobs {
-		g := j.Design.Graph
-		fmt.Fprintf(&out, transfer, i, wordBits, len(j.Inputs), j.firstResponse(), words(g.Inputs), words(g.Outputs))
+	for i, s := range b.scripts {
+		g := s.pins.Design.Graph
+		fmt.Fprintf(&out, transfer, i, wordBits, len(s.pins.Inputs), s.firstResponse(), words(g.Inputs), words(g.Outputs))
 	}
 	fmt.Fprintf(&out, `    if (cycle == %d) begin
       $fclose(response);

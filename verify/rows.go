@@ -47,11 +47,11 @@ func columnsOf(ports []graph.Port) []column {
 func (b *bench) stimulus() ([]byte, error) {
 	var text []byte
 	for sample := range b.cycles {
-		for _, j := range b.jobs {
-			if sample >= len(j.Inputs) {
+		for _, s := range b.scripts {
+			if sample >= len(s.pins.Inputs) {
 				continue
 			}
-			digits, err := j.row(sample)
+			digits, err := s.pins.row(sample)
 			if err != nil {
 				return nil, err
 			}
@@ -86,16 +86,16 @@ func (b *bench) readTraces(w workspace, engine Engine) ([]Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines, traces := bytes.Fields(text), make([]Trace, len(b.jobs))
+	lines, traces := bytes.Fields(text), make([]Trace, len(b.scripts))
 	for i := range traces {
-		traces[i] = Trace{Engine: engine, Ports: b.jobs[i].Design.Graph.Outputs, Unknown: map[Position]bool{}}
+		traces[i] = Trace{Engine: engine, Ports: b.scripts[i].pins.Design.Graph.Outputs, Unknown: map[Position]bool{}}
 	}
 	for cycle := range b.cycles {
-		for i, j := range b.jobs {
-			if sample := cycle - j.firstResponse(); sample < 0 || sample >= len(j.Inputs) {
+		for i, s := range b.scripts {
+			if sample := cycle - s.firstResponse(); sample < 0 || sample >= len(s.pins.Inputs) {
 				continue
 			}
-			ports := j.Design.Graph.Outputs
+			ports := traces[i].Ports
 			row := slices.Clone(lines[:min(words(ports), len(lines))])
 			slices.Reverse(row)
 			digits := bytes.Join(row, nil)
@@ -104,6 +104,11 @@ func (b *bench) readTraces(w workspace, engine Engine) ([]Trace, error) {
 			}
 			traces[i].addRow(ports, digits)
 			lines = lines[len(row):]
+		}
+	}
+	for i, s := range b.scripts {
+		if traces[i], err = s.results(traces[i]); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Design.Name, err)
 		}
 	}
 	return traces, nil

@@ -25,6 +25,8 @@ type Options struct {
 	Dir string
 	// Limit, unless 0, is how long each run of a tool may take.
 	Limit time.Duration
+	// Seed decides when the two ends of a handshake stall.
+	Seed uint64
 }
 
 // Job is a design and the samples to put through it.
@@ -52,9 +54,10 @@ type Position struct{ Sample, Column int }
 
 // Simulate runs all jobs, whose modules need distinct names, in one simulation.
 // A pipelined design gets a new sample every cycle, and is read exactly its
-// latency later. Without a simulator the error is a toolchain.MissingError.
+// latency later; a handshake also gets resets and stalls. Without a simulator the
+// error is a toolchain.MissingError.
 func Simulate(ctx context.Context, opts Options, jobs ...Job) ([]Trace, error) {
-	b, err := newBench(jobs)
+	b, err := newBench(jobs, opts.Seed)
 	if err != nil {
 		return nil, err
 	}
