@@ -12,6 +12,7 @@ import (
 	"github.com/alkaid-build/alkaid/targets"
 	"github.com/alkaid-build/alkaid/targets/hls"
 	"github.com/alkaid-build/alkaid/targets/verilog"
+	"github.com/alkaid-build/alkaid/targets/vhdl"
 	"github.com/alkaid-build/alkaid/targets/xls"
 	"github.com/alkaid-build/alkaid/verify"
 )
@@ -40,6 +41,7 @@ const (
 // backEnds is the table that manifests, build, test and run all read. The first is the default.
 var backEnds = []backEnd{
 	{name: "verilog", reads: scheduled, emit: verilog.Language.Project, execute: verify.Verilog, simulators: verify.Engines},
+	{name: "vhdl", reads: scheduled, emit: vhdl.Language.Project, execute: verify.VHDL, simulators: []verify.Engine{verify.GHDL}},
 	{name: "vitis", reads: goal, emit: withSamples(hls.Vitis), execute: verify.Vitis},
 	{name: "oneapi", reads: untimed, emit: withSamples(hls.OneAPI), execute: verify.OneAPI},
 	{name: "xls", reads: untimed, emit: xls.Emit, execute: verify.XLS},
@@ -91,6 +93,21 @@ func (b backEnd) folder() string {
 		return ""
 	}
 	return b.name + "/"
+}
+
+// checkPortKeys refuses the keys that only RTL can honour. Our own format holds
+// the function and not its ports' timing, so it goes with any.
+func (t *target) checkPortKeys() error {
+	for _, b := range backEnds {
+		switch {
+		case b.reads == scheduled || b.native || !slices.Contains(t.Emit, b.name):
+		case t.Interface != targets.Plain:
+			return fmt.Errorf("the %s back end cannot give `interface: %s`; only verilog and vhdl can", b.name, targets.InterfaceNames[t.Interface])
+		case t.PortRegisters:
+			return fmt.Errorf("the %s back end cannot give `port_registers`; only verilog and vhdl can", b.name)
+		}
+	}
+	return nil
 }
 
 // view returns the key and the design of a back end, which cover only what it reads.

@@ -78,6 +78,9 @@ func (p *Planner) build(k *schema.Kernel, dir string, owner *schema.Label, then 
 }
 
 func (t *target) publish(dir string, owner *schema.Label) (*Report, error) {
+	if err := t.checkPortKeys(); err != nil {
+		return nil, err
+	}
 	text, report, err := t.report()
 	if err != nil {
 		return nil, err

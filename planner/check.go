@@ -13,6 +13,7 @@ import (
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/internal/diag"
 	"github.com/alkaid-build/alkaid/schema"
+	"github.com/alkaid-build/alkaid/targets"
 	"github.com/alkaid-build/alkaid/vectors"
 	"github.com/alkaid-build/alkaid/verify"
 )
@@ -112,11 +113,15 @@ func (c *checker) summarise(r verify.Report, err error) (string, error) {
 }
 
 func (c *checker) simulate(ctx context.Context, b backEnd) (string, error) {
-	job, trace, err := c.execute(ctx, b, verify.Options{Engine: c.options.Engine, Limit: c.options.Limit}, c.inputs)
+	job, trace, err := c.execute(ctx, b, verify.Options{Engine: c.options.Engine, Limit: c.options.Limit, Seed: c.options.Seed}, c.inputs)
 	if err != nil {
 		return "", err
 	}
-	return c.summarise(verify.Compare(c.reference, job, trace))
+	detail, err := c.summarise(verify.Compare(c.reference, job, trace))
+	if err == nil && job.Design.Interface != targets.Plain {
+		detail += "; with random stalls"
+	}
+	return detail, err
 }
 
 func (c *checker) prove(ctx context.Context) (string, error) {

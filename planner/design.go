@@ -11,6 +11,7 @@ import (
 	"github.com/alkaid-build/alkaid/perf"
 	"github.com/alkaid-build/alkaid/perf/mapping"
 	"github.com/alkaid-build/alkaid/targets"
+	"github.com/alkaid-build/alkaid/targets/netlist"
 )
 
 // costs returns the device model for the kind of RTL that the target asks for.
@@ -62,7 +63,7 @@ func decodeSchedule(data []byte) (*graph.Schedule, error) {
 }
 
 func (t *target) loadDesign() (d targets.Design, err error) {
-	d = targets.Design{Name: t.Label.Name, Device: t.device.Device, Primitives: t.Primitives, PeriodNs: t.Timing.PeriodNS}
+	d = targets.Design{Name: t.Label.Name, Device: t.device.Device, Primitives: t.Primitives, PeriodNs: t.Timing.PeriodNS, Interface: t.Interface}
 	if t.scheduled != nil && t.scheduled.has(graphBlob) {
 		d.Graph, err = take(t.scheduled, graphBlob, graph.Decode)
 	} else {
@@ -71,12 +72,16 @@ func (t *target) loadDesign() (d targets.Design, err error) {
 	if err == nil && t.scheduled != nil {
 		d.Schedule, err = take(t.scheduled, scheduleBlob, decodeSchedule)
 	}
+	if err == nil && t.PortRegisters {
+		d.Schedule = d.Schedule.WithPortRegisters(d.Graph)
+	}
 	return d, err
 }
 
 // designKey starts the key of an action that reads t.design.
 func (t *target) designKey(kind string) cache.Key {
-	key := t.costKey(kind, t.optimized).With("name", t.Label.Name)
+	key := t.costKey(kind, t.optimized).With("name", t.Label.Name).
+		With("interface", targets.InterfaceNames[t.Interface]).With("port_registers", fmt.Sprint(t.PortRegisters))
 	if t.scheduled != nil {
 		for _, o := range t.scheduled.outputs {
 			key = key.WithDigest("scheduled "+o.Name, o.Digest)
@@ -86,7 +91,8 @@ func (t *target) designKey(kind string) cache.Key {
 }
 
 func (t *target) estimate() (err error) {
-	t.estimated, err = t.do("estimate", t.designKey("estimate").With("label", t.Label.String()), func() ([]product, error) {
+	language, namesOf := t.reportedNames()
+	t.estimated, err = t.do("estimate", t.designKey("estimate").With("label", t.Label.String()).With("names", language), func() ([]product, error) {
 		d, err := t.design()
 		if err != nil {
 			return nil, err
@@ -95,7 +101,9 @@ func (t *target) estimate() (err error) {
 		if err != nil {
 			return nil, err
 		}
-		report, err := json.MarshalIndent(newReport(t.Label, d, estimate), "", "  ")
+		luts, flipFlops := netlist.HandshakeCost(d)
+		estimate.LUT, estimate.FF = estimate.LUT+luts, estimate.FF+flipFlops
+		report, err := json.MarshalIndent(newReport(t.Label, d, namesOf(d), estimate), "", "  ")
 		if err != nil {
 			return nil, err
 		}

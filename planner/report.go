@@ -2,6 +2,7 @@ package planner
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 
 	"github.com/alkaid-build/alkaid/graph"
@@ -10,6 +11,7 @@ import (
 	"github.com/alkaid-build/alkaid/schema"
 	"github.com/alkaid-build/alkaid/targets"
 	"github.com/alkaid-build/alkaid/targets/verilog"
+	"github.com/alkaid-build/alkaid/targets/vhdl"
 )
 
 const reportFile = "report.json"
@@ -20,6 +22,7 @@ type Report struct {
 	Module        string        `json:"module"`
 	LatencyCycles int           `json:"latency_cycles"`
 	II            int           `json:"ii"`
+	Interface     string        `json:"interface,omitempty"`
 	Ports         []Port        `json:"ports"`
 	Estimate      perf.Estimate `json:"estimate"`
 	ErrorBound    float64       `json:"error_bound,omitempty"`
@@ -36,13 +39,24 @@ type Port struct {
 	Float32 bool   `json:"float32,omitempty"`
 }
 
-func newReport(label schema.Label, d targets.Design, estimate perf.Estimate) *Report {
-	names := verilog.NamesOf(d)
-	return &Report{
+// reportedNames returns the language whose names the report gives.
+func (t *target) reportedNames() (string, func(targets.Design) targets.Names) {
+	if slices.Contains(t.Emit, "vhdl") && !slices.Contains(t.Emit, "verilog") {
+		return "vhdl", vhdl.NamesOf
+	}
+	return "verilog", verilog.NamesOf
+}
+
+func newReport(label schema.Label, d targets.Design, names targets.Names, estimate perf.Estimate) *Report {
+	r := &Report{
 		Label: label.String(), Module: names.Module, LatencyCycles: d.Latency(), II: 1,
 		Ports:    append(describePorts("in", d.Graph.Inputs, names.Inputs), describePorts("out", d.Graph.Outputs, names.Outputs)...),
 		Estimate: estimate, ErrorBound: d.Graph.ErrorBound,
 	}
+	if d.Interface != targets.Plain {
+		r.Interface = targets.InterfaceNames[d.Interface]
+	}
+	return r
 }
 
 func describePorts(dir string, ports []graph.Port, names []string) []Port {

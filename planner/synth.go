@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/alkaid-build/alkaid/cache"
@@ -105,12 +106,12 @@ func (t *target) synthesise(ctx context.Context, s *synthesis, r *Synthesised) e
 }
 
 func (t *target) synthJob() (job synth.Job, err error) {
-	_, report, err := t.report()
+	files, err := t.emittedFiles(backEnds[0])
 	if err != nil {
 		return job, err
 	}
-	files, err := t.emittedFiles(backEnds[0])
-	return synth.Job{Top: report.Module, Files: files, PeriodNs: t.Timing.PeriodNS}, err
+	// The report may give the name that another language has for the module.
+	return synth.Job{Top: strings.TrimSuffix(files[0].Path, ".v"), Files: files, PeriodNs: t.Timing.PeriodNS}, nil
 }
 
 // synthKey leaves out the compiler's identity, since a run can take hours and the

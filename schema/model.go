@@ -7,6 +7,7 @@ import (
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/graph/tensor"
 	"github.com/alkaid-build/alkaid/internal/diag"
+	"github.com/alkaid-build/alkaid/targets"
 )
 
 // Vocabulary holds the names that other parts of the compiler define.
@@ -40,6 +41,9 @@ type Settings struct {
 	Disabled   []string // optimisation passes, sorted
 	Sorter     tensor.Network
 	Timing     Timing
+	Interface  targets.Interface
+	// PortRegisters puts a register on every data port.
+	PortRegisters bool
 }
 
 // Timing asks for registers, by a clock period or by a latency. At most one is set.

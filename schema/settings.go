@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/alkaid-build/alkaid/graph/tensor"
+	"github.com/alkaid-build/alkaid/targets"
 )
 
 const maxStages = 10_000
@@ -26,14 +27,16 @@ func (d *decoder) settingKeys(s *Settings) keys {
 	efforts := []string{"fast", "normal", "max"}
 	sorters := []string{tensor.Smallest: "smallest", tensor.Batcher: "batcher", tensor.Bitonic: "bitonic"}
 	return keys{
-		"device":     func(f field) { s.Device, s.DeviceFile = d.device(f) },
-		"emit":       func(f field) { s.Emit = d.backEnds(f) },
-		"effort":     func(f field) { s.Effort = efforts[d.choice(f, efforts...)] },
-		"primitives": func(f field) { s.Primitives = d.boolean(f) },
-		"optimize":   func(f field) { s.Disabled = d.disabledPasses(f, s.Disabled) },
-		"sorter":     func(f field) { s.Sorter = tensor.Network(d.choice(f, sorters...)) },
-		"clock":      func(f field) { setTiming(f, Timing{PeriodNS: d.clock(f)}) },
-		"stages":     func(f field) { setTiming(f, Timing{Stages: d.integer(f, 0, maxStages)}) },
+		"device":         func(f field) { s.Device, s.DeviceFile = d.device(f) },
+		"emit":           func(f field) { s.Emit = d.backEnds(f) },
+		"effort":         func(f field) { s.Effort = efforts[d.choice(f, efforts...)] },
+		"primitives":     func(f field) { s.Primitives = d.boolean(f) },
+		"optimize":       func(f field) { s.Disabled = d.disabledPasses(f, s.Disabled) },
+		"sorter":         func(f field) { s.Sorter = tensor.Network(d.choice(f, sorters...)) },
+		"interface":      func(f field) { s.Interface = targets.Interface(d.choice(f, targets.InterfaceNames...)) },
+		"port_registers": func(f field) { s.PortRegisters = d.boolean(f) },
+		"clock":          func(f field) { setTiming(f, Timing{PeriodNS: d.clock(f)}) },
+		"stages":         func(f field) { setTiming(f, Timing{Stages: d.integer(f, 0, maxStages)}) },
 	}
 }
 
