@@ -125,8 +125,10 @@ func removeFiles(dir string, names []string) error {
 		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if folder := path.Dir(name); folder != "." {
-			_ = root.Remove(folder) // fails unless it is empty
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			if info, err := root.Lstat(folder); err != nil || !info.IsDir() || root.Remove(folder) != nil {
+				break // it is a link, or not empty
+			}
 		}
 	}
 	return nil
