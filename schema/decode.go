@@ -41,9 +41,23 @@ func (d *decoder) expected(f field, what string) {
 func (d *decoder) entries(f field) fields {
 	entries, ok := f.value.(fields)
 	if !ok && f.value != nil {
-		d.expected(f, "a map")
+		d.errs.Addf(f.node.pos, "%s must be a map, not %s%s", f.key, f.node, mapHint(f))
 	}
 	return entries
+}
+
+// mapHint ends the message about a value that should have been a map.
+func mapHint(f field) string {
+	text, _ := f.value.(string)
+	switch _, isList := f.value.([]*node); {
+	case strings.Contains(text, ":") && !strings.Contains(text, ": "):
+		return "; put a space after the colon"
+	case f.key == "inputs":
+		return `; give each a name and a type, as in {x: "s8[16]"}`
+	case isList:
+		return "; leave out the dashes or brackets"
+	}
+	return ""
 }
 
 // object hands each entry of a map to its handler.

@@ -2,6 +2,8 @@ package schema
 
 import (
 	"maps"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/alkaid-build/alkaid/frontend"
@@ -31,6 +33,9 @@ func (d *decoder) kernel(f field, defaults Settings) *Kernel {
 		d.errs.Addf(f.pos, "%s has both a source and a model; to call a model from a source, make it a target and name it in `uses`", f.key)
 	case hasSource:
 		d.refuse(entries, forModel, "model")
+		if slices.Contains([]string{".keras", ".h5", ".onnx", ".ubj", ".json"}, strings.ToLower(path.Ext(k.Source.Path))) {
+			d.errs.Addf(k.Source.Pos, "source is for a Python file; give a trained model as `model`")
+		}
 	case hasModel:
 		d.refuse(entries, forSource, "source")
 	case len(d.errs) == before: // otherwise it is probably just misspelt

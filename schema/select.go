@@ -2,6 +2,8 @@ package schema
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -94,6 +96,9 @@ func (w *Workspace) find(l Label, pos diag.Pos) *Kernel {
 
 func (w *Workspace) noPackage(pkg string, pos diag.Pos) {
 	why := w.folder(pkg).closed
+	if info, err := os.Stat(filepath.Join(w.Root, filepath.FromSlash(pkg))); err == nil && !info.IsDir() {
+		why = "it is a file; name a target, as :NAME, or give no label for all of them"
+	}
 	if why == "" && !w.lists(pkg) {
 		why = "workspace.packages leaves it out"
 	} else if why == "" {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -24,7 +25,7 @@ func (a *app) convertCommand() *cobra.Command {
 		Args:  exactly("MODEL", "DIR"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			k, err := describeModel(args[0], name, keys)
-			if err != nil {
+			if err := errors.Join(err, checkFolder(args[1])); err != nil {
 				return err
 			}
 			if err := a.start(".", nil); err != nil {
@@ -41,7 +42,17 @@ func (a *app) convertCommand() *cobra.Command {
 	a.jobsFlag(command)
 	command.Flags().StringVar(&name, "name", "", "`NAME` of the module (default: that of the file)")
 	command.Flags().AddFlagSet(keys)
+	command.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-")) // as the key is spelt
+	})
 	return command
+}
+
+func checkFolder(dir string) error {
+	if info, err := os.Stat(dir); dir == "" || err == nil && !info.IsDir() {
+		return fmt.Errorf("DIR must be a folder for the outputs, and %q is not one", dir)
+	}
+	return nil
 }
 
 // manifestFlags returns the flags that stand for keys. Their values stay text,
