@@ -10,7 +10,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-SYNTHESIS = "synth_xilinx -family xcup -flatten -noiopad -nodsp -nobram -top top"
+# ABC's check of its own result changes no cell, and can take hours on counters and heaps.
+SYNTHESIS = "scratchpad -set abc9.verify false; synth_xilinx -family xcup -flatten -noiopad -nodsp -nobram -top top"
 CELLS = {"lut": r"LUT\d.*|INV|SRL.*|RAM\d+.*", "carry": r"CARRY\d", "mux": r"MUXF\d"}
 
 

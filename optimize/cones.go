@@ -20,7 +20,14 @@ const (
 // device builds that smaller: small products, chains of tables, networks of gates.
 func collapseCones(g *graph.Graph, o Options) *graph.Graph {
 	c := collapser{Graph: g, device: o.device(), uses: g.Uses(), values: make([]num.Int, len(g.Nodes)), budget: coneBudget}
-	c.costs = c.device.Costs(g)
+	c.costs, c.inHeap = c.device.Costs(g), make([]bool, len(g.Nodes))
+	for id := graph.ID(0); o.heaps() && int(id) < len(g.Nodes); id++ {
+		if g.Nodes[id].Op == graph.Sum && !g.IsConcat(id) {
+			for arg := range g.Operands(id) {
+				c.inHeap[arg] = g.Nodes[arg].Op == graph.Sum && !g.IsConcat(arg)
+			}
+		}
+	}
 	chosen := map[graph.ID]replacement{}
 	for id := graph.ID(len(g.Nodes) - 1); id >= 0 && c.budget > 0; id-- {
 		if c.uses[id] == 0 || c.costs.Node[id].LUT == 0 && !c.trims(id) {
@@ -57,6 +64,7 @@ type collapser struct {
 	device *perf.Device
 	costs  *perf.Costs
 	uses   []int32
+	inHeap []bool // adders that the back end dissolves into a larger sum, for less than their price
 	values []num.Int
 	budget int
 	open   []reader
@@ -158,7 +166,7 @@ func (c *collapser) worthEntering(id graph.ID, goes bool) bool {
 	for arg := range c.Operands(id) {
 		bits += c.IndexBits(arg)
 	}
-	return c.Nodes[id].Op != graph.Input && (bits <= c.IndexBits(id) || goes && bits <= 4*c.device.Logic.Table.LUTInputs)
+	return c.Nodes[id].Op != graph.Input && !c.inHeap[id] && (bits <= c.IndexBits(id) || goes && bits <= 4*c.device.Logic.Table.LUTInputs)
 }
 
 func (c *collapser) sumBits(ids []graph.ID) (bits int) {

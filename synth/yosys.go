@@ -57,7 +57,8 @@ const (
 
 func (y *yosysTarget) plan(f *Flow, job Job) (*Plan, error) {
 	source := job.Top + ".v"
-	script := fmt.Sprintf("read_verilog %s; %s -top %s; tee -q -o %s stat -json", source, y.command, job.Top, cellsFile)
+	// ABC's check of its own result changes no cell, and can take hours on counters and heaps.
+	script := fmt.Sprintf("read_verilog %s; scratchpad -set abc9.verify false; %s -top %s; tee -q -o %s stat -json", source, y.command, job.Top, cellsFile)
 	plan := &Plan{Files: job.only(source), Reports: []string{cellsFile}, parse: y.parse}
 	if len(f.programs) == 1 {
 		plan.Steps = []Step{{Program: f.programs[0], Args: []string{"-p", script}}}
