@@ -221,20 +221,3 @@ func (t *target) lastMeasured() *synth.Measurement {
 	m, _ := decodeJSON[*synth.Measurement](text) // a lost blob is no measurement
 	return m
 }
-
-// Measured returns what Synth last found for each target as it is now, or nil
-// where the cache has nothing or the target does not build. It runs no tool and
-// writes no outputs.
-func (p *Planner) Measured(kernels []*schema.Kernel) []*synth.Measurement {
-	results := make([]*synth.Measurement, len(kernels))
-	p.eachTarget(len(kernels), func(i int) error {
-		return p.withTarget(kernels[i], func(t *target) error {
-			_, _, err := t.report()
-			if err == nil {
-				results[i] = t.lastMeasured()
-			}
-			return err
-		})
-	})
-	return results
-}
