@@ -122,7 +122,7 @@ func (in *Interp) fillRecord(o *object, args []Value, keywords []Keyword) {
 	}
 }
 
-// Fields returns the names and values of a dict, dataclass or named tuple.
+// Fields returns the names and values of a dict or dataclass.
 func Fields(v Value) (names, values []Value, ok bool) {
 	if o, isObject := v.(*object); isObject && o.class.isRecord && !o.class.isTuple {
 		v = o.attributes

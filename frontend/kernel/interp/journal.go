@@ -63,8 +63,8 @@ func (id *identity) willChange() {
 }
 
 func (id *identity) spoil(upwards bool) {
-	id.stale = "a run-time condition decides whether this is the same object as one that has since been changed in place; " +
-		"make the choice between copies, as with .copy()"
+	id.stale = "a run-time condition decides whether this is the same object as one that has since been changed in place, " +
+		"or one is a view of the other; make the choice between copies, as with .copy()"
 	copies, sources := id.copies, id.sources
 	id.copies = nil
 	for _, c := range copies {

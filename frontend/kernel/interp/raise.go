@@ -34,15 +34,20 @@ func (in *Interp) firstOrRaise(choices []guarded) Value {
 	return in.first(choices, nil)
 }
 
-// positionOrRaise checks a constant index. One out of bounds ends only the current
-// path, since a run-time condition may be what keeps Python from reaching it.
+// positionOrRaise checks a constant index. In a loop, one out of bounds ends only the
+// current path, since a run-time condition may keep Python from that round.
 func (in *Interp) positionOrRaise(index tensor.Scalar, size int) int {
 	at, err := ndarray.TryPosition(index, size)
-	if err != nil {
-		in.raise(err.Error())
-		in.die()
+	if err == nil {
+		return at
 	}
-	return at
+	for f := in.frame; f != nil; f = f.caller {
+		if f.loop != nil || f.inline {
+			in.raise(err.Error())
+			in.die()
+		}
+	}
+	return ndarray.Position(index, size)
 }
 
 // checkDivisor raises where Python's own numbers divide by zero. NumPy's give 0.

@@ -159,6 +159,7 @@ func (in *Interp) applyConstantKeys(a ndarray.Array, parts Tuple) (view ndarray.
 		switch p := part.(type) {
 		case syntax.Ellipsis:
 			left = append(left, slices.Repeat(Tuple{everything}, max(spare, 0))...)
+			spare = 0
 		case Number, sliceValue, noneType:
 			if _, isIndex := p.(Number); isRunTimeNumber(p) || isRunTimeSlice(p) {
 				constant[i], left = everything, append(left, p)

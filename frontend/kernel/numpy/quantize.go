@@ -34,6 +34,9 @@ func rectify(c *call) any { return mapOne(c, "x", func(x array) array { return r
 
 // wrapWhole keeps k sign bits and i integer bits of x, and all of its fraction.
 func wrapWhole(c *call, x, k, i array) array {
+	for _, signs := range bitCounts(c, k, k.Shape) {
+		checkSignBits(signs)
+	}
 	limit := c.Map(ndarray.Power, ndarray.Float(2), i)
 	below := c.Mul(k, limit)
 	return c.Sub(c.Map(ndarray.Remainder, c.Add(c.Cast(x, ndarray.Float64), below), c.Add(limit, below)), below)
@@ -48,15 +51,19 @@ func quantize(c *call, x, k, i, f array, overflow num.Overflow) array {
 	shape := commonShape([]array{k, i, f})
 	signs, wholes, fractions := bitCounts(c, k, shape), bitCounts(c, i, shape), bitCounts(c, f, shape)
 	quantizers := tensor.Generate(shape, func(at int) tensor.Scalar {
-		if signs[at] != 0 && signs[at] != 1 {
-			tensor.Failf("k is the number of sign bits, 0 or 1, not %d", signs[at])
-		} else if signs[at] == 0 && overflow == num.WrapSignMagnitude {
+		if checkSignBits(signs[at]); signs[at] == 0 && overflow == num.WrapSignMagnitude {
 			tensor.Failf("WRAP_SM needs a sign bit")
 		}
 		return tensor.Quantizer(num.Quantizer{Format: num.KIF(signs[at] == 1, wholes[at], fractions[at]), Rounding: rounding, Overflow: overflow})
 	})
 	c.Spend(4 * x.Size())
 	return ndarray.Of(c.Builder.Map(tensor.Quantize, tensor.Exact, realOnly(x).Array, quantizers), ndarray.Float64)
+}
+
+func checkSignBits(k int) {
+	if k != 0 && k != 1 {
+		tensor.Failf("k is the number of sign bits, 0 or 1, not %d", k)
+	}
 }
 
 // bitCounts reads k, i or f, which may be whole floats.

@@ -3,6 +3,7 @@ package numpy
 import (
 	"github.com/alkaid-build/alkaid/frontend/kernel/interp"
 	"github.com/alkaid-build/alkaid/frontend/kernel/ndarray"
+	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/graph/tensor"
 )
 
@@ -12,25 +13,28 @@ func selectedVector(c *call, op tensor.Op, m *interp.Masked) (values, selected a
 	if values, selected = m.Rows(); realOnly(values).Rank() != 1 || c.Bool("keepdims") {
 		c.Array("a") // refuses it
 	}
+	if values.Size() == 0 {
+		tensor.Failf("there are no elements to select from")
+	}
 	tensor.Axis(c.IntOr("axis", 0), 1)
-	return c.Where(selected, values, loser(c, op, values)), selected
+	return c.Where(selected, values, loser(c, op, values, selected)), selected
 }
 
-// loser returns a value that is at least all values for Min, and at most all for Max.
-func loser(c *call, op tensor.Op, values array) array {
-	limits := make([]tensor.Scalar, values.Size())
-	for i, s := range values.Flat() {
-		switch r, bounded := c.Bounds(s); {
-		case !bounded:
-			limits[i] = s
-		case op == tensor.Min:
-			limits[i] = tensor.Integer(r.Hi)
-		default:
-			limits[i] = tensor.Integer(r.Lo)
+// loser returns a value that is at least all selected values for Min, and at most all for Max.
+func loser(c *call, op tensor.Op, values, selected array) array {
+	var all num.Range
+	for _, s := range values.Flat() {
+		r, bounded := c.Bounds(s)
+		if !bounded { // and those left out may be NaN
+			worst, _ := extremeOf(c, map[tensor.Op]*ndarray.Ufunc{tensor.Min: ndarray.Maximum, tensor.Max: ndarray.Minimum}[op], values, selected)
+			return worst
 		}
+		all = all.Union(r)
 	}
-	opposite := map[tensor.Op]tensor.Op{tensor.Min: tensor.Max, tensor.Max: tensor.Min}[op]
-	return ndarray.Of(c.Builder.Reduce(opposite, tensor.Exact, tensor.Vector(limits), 0), values.Type)
+	if op == tensor.Min {
+		return ndarray.Of(tensor.Of(tensor.Integer(all.Hi)), values.Type)
+	}
+	return ndarray.Of(tensor.Of(tensor.Integer(all.Lo)), values.Type)
 }
 
 // sortSelection moves the selected elements to the front, in order.

@@ -221,3 +221,9 @@ def runaway(x):  # in: u4
 def write_through_einsum(x):  # in: u4[2,2]
     np.einsum("ii->i", x)[:] = 0
     return x + 1  # error: has since been changed in place
+
+
+def mistyped_index_in_a_branch(x):  # in: u4[2]
+    if x[0]:
+        return x[2]  # error: index 2 is out of bounds for size 2
+    return 0

@@ -127,3 +127,12 @@ def compaction(x, n):  # in: s3[4] u2
     if n > 1:
         other[:n] = kept
     return out, other
+
+
+def selection_hides_nan(x):  # in: s3[3]
+    roots = np.sqrt(x[x > 0])
+    return roots.argmax(), roots.argmin(), np.floor(4 * np.sort(roots)[0])
+
+
+def ellipsis_before_prefix(x, n):  # in: s3[2,3] u2
+    return x[..., :n].sum(), x[None, 1:, n:].sum()
