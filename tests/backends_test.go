@@ -26,6 +26,8 @@ func needHLSLibraries(t *testing.T) {
 // testEveryBackEnd makes the workspace's targets emit everything, and tests some or all of them.
 func (w workspace) testEveryBackEnd(labels ...string) {
 	needHLSLibraries(w.t)
+	testenv.Tool(w.t, toolchain.Icarus)
+	testenv.Tool(w.t, toolchain.GHDL)
 	names := planner.Vocabulary().BackEnds
 	emit := "emit: [" + strings.Join(names, ", ") + "]"
 	root := readFile(w.t, filepath.Join(w.dir, "alkaid.yaml"))

@@ -29,6 +29,7 @@ namespace %[2]s_bench {
 template <class T, std::size_t N> void load(std::array<T, N> &port, int bits, bool is_signed, std::string &row) {
   for (T &element : port) {
     const std::size_t top = row.size() - bits;
+    element = 0;
     for (int i = 0; i < T::width; i++)
       element[i] = i < bits ? row[row.size() - 1 - i] == '1' : is_signed && row[top] == '1';
     row.resize(top);

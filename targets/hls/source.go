@@ -85,7 +85,7 @@ func (s *source) plan() (variables []graph.ID, outputs []element, err error) {
 			continue
 		}
 		if op := s.g.Nodes[id].Op; op == graph.Guard || op == graph.Sum && !s.g.IsAdder(id) {
-			return nil, nil, errors.New("C++ can be emitted only for an optimised graph")
+			return nil, nil, errors.New("only an optimised graph can be printed as C++")
 		}
 		for arg := range s.g.Operands(id) {
 			read(arg)
@@ -154,7 +154,8 @@ func (s *source) output(e element) {
 	if one.Format.Frac == 0 {
 		fmt.Fprintf(&s.part.body, "  %s = %s;\n", text, value)
 	} else {
-		fmt.Fprintf(&s.part.body, "  %s;\n", fmt.Sprintf(s.pack, text, raw.bits-1, s.alias(raw)+"("+value+")"))
+		// oneAPI leaves it undefined to set the bits of a variable that has no value yet.
+		fmt.Fprintf(&s.part.body, "  %s = 0;\n  %s;\n", text, fmt.Sprintf(s.pack, text, raw.bits-1, s.alias(raw)+"("+value+")"))
 	}
 }
 

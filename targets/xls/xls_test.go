@@ -17,7 +17,7 @@ import (
 	"github.com/alkaid-build/alkaid/verify"
 )
 
-var seeds = flag.Uint64("seeds", 10, "how many random graphs to try")
+var seeds = flag.Uint64("seeds", 30, "how many random graphs to try")
 
 // check interprets a graph's IR, after any replacements, and compares the results.
 func check(t *testing.T, name string, g *graph.Graph, oldNew ...string) error {
