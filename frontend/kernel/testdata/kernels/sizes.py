@@ -1,6 +1,7 @@
 """Loops, slices and selections whose sizes depend on run-time values."""
 
 import numpy as np
+from alkaid_build import quantize
 
 
 def shift_until_zero(x):  # in: u6
@@ -136,3 +137,12 @@ def selection_hides_nan(x):  # in: s3[3]
 
 def ellipsis_before_prefix(x, n):  # in: s3[2,3] u2
     return x[..., :n].sum(), x[None, 1:, n:].sum()
+
+
+def bounds_hold(x, u, q):  # in: s4[3] u2 fixed<5,3>
+    a, b, c = x
+    values = [a + b, a - u, a * b, -a, abs(a), np.sign(a), min(a, u), max(a, b), a // (u + 1), a % (u + 2), a << u, a >> u]
+    values += [a & b, a & u, u | abs(a), a ^ u, a | b, x.sum(), np.sort(x)[0], x.argsort(kind="stable")[1], x[u % 3], x.argmax()]
+    values += [q * q, q / 2, q // 2, np.round(q), np.ceil(q), np.digitize(q, [0, 1]), a if b > c else 9, np.int8(a * 20) // 8]
+    values += [quantize(q, 1, 1, 0, "SAT_SYM"), quantize(a, 0, 4, -2), quantize(q, 1, 3, 0, "WRAP", "RND"), u < 4, u == 3, u <= 0]
+    return [len(range(int(v))) - len(range(0, int(v), -1)) for v in values]
