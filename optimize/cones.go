@@ -19,9 +19,9 @@ const (
 // collapseCones replaces logic that depends on few bits by one table, where the
 // device builds that smaller: small products, chains of tables, networks of gates.
 func collapseCones(g *graph.Graph, o Options) *graph.Graph {
-	c := collapser{Graph: g, device: o.device(), uses: g.Uses(), values: make([]num.Int, len(g.Nodes)), budget: coneBudget}
+	c := collapser{Graph: g, device: o.device(), uses: g.Uses(), heaps: o.heaps(), values: make([]num.Int, len(g.Nodes)), budget: coneBudget}
 	c.costs, c.inHeap = c.device.Costs(g), make([]bool, len(g.Nodes))
-	for id := graph.ID(0); o.heaps() && int(id) < len(g.Nodes); id++ {
+	for id := graph.ID(0); c.heaps && int(id) < len(g.Nodes); id++ {
 		if g.Nodes[id].Op == graph.Sum && !g.IsConcat(id) {
 			for arg := range g.Operands(id) {
 				c.inHeap[arg] = g.Nodes[arg].Op == graph.Sum && !g.IsConcat(arg)
@@ -64,6 +64,7 @@ type collapser struct {
 	device *perf.Device
 	costs  *perf.Costs
 	uses   []int32
+	heaps  bool
 	inHeap []bool // adders that the back end dissolves into a larger sum, for less than their price
 	values []num.Int
 	budget int
@@ -132,7 +133,7 @@ func (c *collapser) grow(root graph.ID) (candidates []candidate) {
 			continue
 		}
 		if inner, bits = append(inner, top.id), bits-c.IndexBits(top.id); goes {
-			saved += c.costs.Node[top.id].LUT
+			saved += c.saving(top.id)
 		}
 		for arg := range c.Operands(top.id) {
 			at, known := slices.BinarySearchFunc(open, arg, func(r reader, id graph.ID) int { return int(r.id - id) })
@@ -157,6 +158,15 @@ func (c *collapser) grow(root graph.ID) (candidates []candidate) {
 	}
 	c.open = open
 	return candidates
+}
+
+// saving returns the LUTs that go with a node. Beside heaps only arithmetic counts:
+// the tool maps gates and multiplexers better as they are than as a table.
+func (c *collapser) saving(id graph.ID) float64 {
+	if op := c.Nodes[id].Op; c.heaps && op != graph.Sum && op != graph.Mul && op != graph.Lookup {
+		return 0
+	}
+	return c.costs.Node[id].LUT
 }
 
 // worthEntering reports whether a cone should compute a node rather than read

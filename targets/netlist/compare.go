@@ -21,7 +21,37 @@ func (l *lowering) comparable(a, b graph.ID) (x, y Bits) {
 	return x, y
 }
 
-func (l *lowering) less(x, y Bits) Bit {
+// manyBounds marks the narrow values that are compared with at least as many
+// constants as they have bits, as the features of a forest are.
+func manyBounds(g *graph.Graph) []bool {
+	const widest = 16
+	counts, many := make([]int32, len(g.Nodes)), make([]bool, len(g.Nodes))
+	for _, n := range g.Nodes {
+		if x := n.Args[0]; n.Op == graph.Less && g.Range(n.Args[1]).IsPoint() {
+			counts[x]++
+			many[x] = int(counts[x]) >= g.Width(x) && g.Width(x) <= widest
+		}
+	}
+	return many
+}
+
+// compare returns the bit for a < b. In portable heaps, a value with many bounds
+// meets each on a bare carry chain: all of them share one inverter for each bit,
+// where logic would take a LUT or two apiece.
+func (l *lowering) compare(a, b graph.ID) Bit {
+	x, y := l.comparable(a, b)
+	const fewestColumns = 3
+	if l.bounded == nil || !l.bounded[a] || !y.isConstant() {
+		return l.less(x, y)
+	}
+	if x, y = deciding(x, y); len(x) < fewestColumns {
+		return l.less(x, y)
+	}
+	return l.chain(l.concat(y[1:], Bits{Zero}), l.concat(l.not(x[1:]), Bits{Zero}), x[0].Not()).top()
+}
+
+// deciding drops the low columns that cannot make x less than y.
+func deciding(x, y Bits) (Bits, Bits) {
 	// A column that always differs decides, whatever lies below it.
 	for i := len(x) - 1; i > 0; i-- {
 		if x[i] == y[i].Not() {
@@ -32,7 +62,11 @@ func (l *lowering) less(x, y Bits) Bit {
 	for len(x) > 0 && (x[0] == One || y[0] == Zero) {
 		x, y = x[1:], y[1:]
 	}
-	if len(x) == 0 {
+	return x, y
+}
+
+func (l *lowering) less(x, y Bits) Bit {
+	if x, y = deciding(x, y); len(x) == 0 {
 		return Zero
 	}
 	if len(x) == 1 {

@@ -25,6 +25,7 @@ type lowering struct {
 	heap heap
 	// pairing says that the gates built next go two to a LUT.
 	pairing bool
+	bounded []bool // see manyBounds; nil unless the heaps are portable
 }
 
 // Lower returns the netlist of a design. The graph need not be finished: a sum
@@ -52,6 +53,9 @@ func Lower(d targets.Design) (*Netlist, error) {
 	lower := l.lowerNode
 	if fabric != nil {
 		l.planClusters()
+		if !fabric.primitives {
+			l.bounded = manyBounds(g)
+		}
 		lower = l.lowerClustered
 	}
 	for id := range graph.ID(len(g.Nodes)) {
@@ -176,7 +180,7 @@ func (l *lowering) compute(id graph.ID, width int) Bits {
 	case graph.Relu:
 		return l.bitwise(And, l.read(a, 0, width), l.repeat(l.sign(a).Not(), width))
 	case graph.Less:
-		return l.repeat(l.less(l.comparable(a, b)), 1)
+		return l.repeat(l.compare(a, b), 1)
 	case graph.Equal:
 		return l.repeat(l.equal(l.comparable(a, b)), 1)
 	case graph.Mux:

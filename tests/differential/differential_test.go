@@ -86,7 +86,7 @@ func (c *checker) optionsFor(seed uint64) optimize.Options {
 	if err != nil {
 		c.Fatal(err)
 	}
-	o := optimize.Options{Device: device, Primitives: seed%7 == 3}
+	o := optimize.Options{Device: device, Primitives: seed%3 == 1 && device.Family.HasAMDPrimitives()}
 	if seed%5 == 4 {
 		o.Disabled = []string{passes[seed/5%uint64(len(passes))]}
 	}
