@@ -5,7 +5,7 @@ family: ecp5
 tool: yosys
 part: 45k-CABGA381
 
-timing: {ns_per_level: 0.9, register_ns: 1.2}
+timing: {ns_per_level: 0.797, register_ns: 1.913}
 
 adders:
   ternary: false
@@ -26,3 +26,10 @@ logic:
   mux: {lut_per_bit: 1, lut_saving: 0.6, delay: 1.3, delay_saving: 0.8}
   multiplier: {lut_per_product: 2.8, row_saving: 2.9, delay: 4.5, delay_per_product: 0.1}
   table: {lut_inputs: 4, fill: 1.2, delay_per_bit: 1.2, overhead: 0.5, overhead_fade: 0}
+
+# From `alkaid calibrate`, as is `timing`: Yosys 0.69 and nextpnr 0.11.
+mapping:
+  area: {sum: 1.018, counter: 1.05, compare: 1.119, mux: 0.951, gate: 1.068,
+    table: 1.315, table_mux: 1.206, inverter: 0.794, shift: 1, carry: 0, deep: 0}
+  delay_ns: {register: 1.41, lut: 0.476, chain: 1.299, carry: 0.021, fanout: 0.222, spread: 0}
+  margin: 0.207

@@ -5,7 +5,7 @@ family: ice40
 tool: yosys
 part: hx8k-ct256
 
-timing: {ns_per_level: 1, register_ns: 1.5}
+timing: {ns_per_level: 0.668, register_ns: 2.447}
 
 adders:
   ternary: false
@@ -26,3 +26,10 @@ logic:
   mux: {lut_per_bit: 1, lut_saving: 0.6, delay: 1.3, delay_saving: 0.8}
   multiplier: {lut_per_product: 2.8, row_saving: 2.9, delay: 4.5, delay_per_product: 0.1}
   table: {lut_inputs: 4, fill: 1.2, delay_per_bit: 1.2, overhead: 0.5, overhead_fade: 0}
+
+# From `alkaid calibrate`, as is `timing`: Yosys 0.69 and nextpnr 0.4.
+mapping:
+  area: {sum: 0.996, counter: 1.011, compare: 1.337, mux: 0.968, gate: 1.015,
+    table: 1.211, table_mux: 1.211, inverter: 0.958, shift: 1, carry: 0.01, deep: 0}
+  delay_ns: {register: 1.418, lut: 0.427, chain: 0.694, carry: 0.129, fanout: 0.317, spread: 0.005}
+  margin: 0.242

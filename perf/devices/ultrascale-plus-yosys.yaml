@@ -35,3 +35,8 @@ logic:
   mux: {lut_per_bit: 1, lut_saving: 0.7, delay: 0.5, delay_saving: 0.4}
   multiplier: {lut_per_product: 2.45, row_saving: 2.9, delay: 1.1, delay_per_product: 0.025}
   table: {lut_inputs: 6, fill: 1, delay_per_bit: 0.5, overhead: 0, overhead_fade: 0}
+
+# From `alkaid calibrate`: Yosys 0.69.
+mapping:
+  area: {sum: 0.961, counter: 1.119, compare: 0.93, mux: 0.905, gate: 1.011,
+    table: 0.927, table_mux: 1.286, inverter: 1.027, shift: 0.799, carry: 0.021, deep: 0.495}

@@ -169,8 +169,8 @@ func (w *network) table(words []uint64, index []signal, leafBits int) signal {
 	return w.mux(index[top], set, unset)
 }
 
-// leaf returns one gate for a truth table, on only the inputs that matter.
-func (w *network) leaf(truth uint64, index []signal) signal {
+// reduce drops the inputs of a truth table that are constant or do not matter.
+func reduce(truth uint64, index []signal) (uint64, []signal) {
 	inputs := make([]signal, 0, mostInputs)
 	for i, s := range index {
 		// Positions count the inputs that are kept below this one, and all above.
@@ -185,6 +185,15 @@ func (w *network) leaf(truth uint64, index []signal) signal {
 		} else {
 			inputs = append(inputs, s)
 		}
+	}
+	return truth, inputs
+}
+
+// leaf returns one gate for a truth table.
+func (w *network) leaf(truth uint64, index []signal) signal {
+	truth, inputs := reduce(truth, index)
+	if len(inputs) < len(index) { // a constant may have left an earlier input idle
+		truth, inputs = reduce(truth, inputs)
 	}
 	flip := signal(truth & 1)
 	switch len(inputs) {

@@ -65,3 +65,6 @@ kernels:
   steer_flat: {source: circuits.py, function: steer, inputs: {x: "s9[3]"}, params: {steps: 4}}
   divide_wide: {source: circuits.py, function: divide, inputs: {x: "u11[2]"}}
   saturate_staged: {source: circuits.py, function: saturate, inputs: {x: "u7[2,5]"}, params: {limit: 99}, stages: 6}
+  matrix_large: {source: circuits.py, function: matrix, inputs: {x: "s7[14]"}, params: {columns: 10, limit: 40}, stages: 3}
+  order_large: {source: circuits.py, function: order, inputs: {x: "u9[13]"}, stages: 3}
+  network_large: {source: circuits.py, function: network, inputs: {x: "s6[12]"}, params: {width: 10, bits: 5, overflow: SAT}}
