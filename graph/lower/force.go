@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/graph/tensor"
 )
@@ -14,6 +16,11 @@ const (
 // force builds hardware for a rounding, a comparison or a threshold of lazy
 // values. Every method gives the float result exactly; the cheapest comes first.
 func (l *lowering) force(e *expr) value {
+	if slices.ContainsFunc(walk(e).steps, isProduct) {
+		if v, ok := l.fromFraction(e); ok {
+			return v
+		}
+	}
 	cone := l.coneOf(e)
 	if cone.Bits <= tableBeatsAll {
 		return l.tabulate(e, cone)
@@ -27,6 +34,9 @@ func (l *lowering) force(e *expr) value {
 		}
 	}
 	if v, ok := l.fromStaircase(e, cone.Bits); ok {
+		return v
+	}
+	if v, ok := l.fromFraction(e); ok {
 		return v
 	}
 	if v, ok := l.fromPlane(e); ok {

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/alkaid-build/alkaid/graph"
@@ -68,7 +69,20 @@ type program struct {
 	results []tensor.Scalar
 }
 
+// compile is walk for an expression that is to be evaluated.
 func compile(root *expr) *program {
+	p := walk(root)
+	if slices.ContainsFunc(p.steps, isProduct) {
+		refuseRoundedProduct()
+	}
+	return p
+}
+
+// isProduct reports whether a step adds the products of its operands, pair by
+// pair, in an order that NumPy leaves open.
+func isProduct(e *expr) bool { return e.op == tensor.MatMul }
+
+func walk(root *expr) *program {
 	p, numbers, entered := &program{}, map[*expr]int{}, 0
 	var visit func(e *expr) int
 	visit = func(e *expr) int {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/graph/num"
@@ -63,6 +64,11 @@ func (l *lowering) linearForm(e *expr, known map[*expr]*linear) (*linear, bool) 
 		v, finite := e.literal.Fixed()
 		none.offset = v.Rat()
 		return none, finite
+	case tensor.MatMul:
+		return l.productForm(e, none, known)
+	case tensor.Add, tensor.Sub, tensor.Neg, tensor.Cast, tensor.Mul, tensor.Div:
+	default:
+		return nil, false
 	}
 	x, okX := l.linearForm(e.args[0], known)
 	y, okY := l.linearForm(e.args[len(e.args)-1], known)
@@ -92,6 +98,22 @@ func (l *lowering) linearForm(e *expr, known map[*expr]*linear) (*linear, bool) 
 	if e.precision != tensor.Exact {
 		f.drift += math.Ldexp(l.magnitude(f), -e.precision.Digits())
 	}
+	known[e] = f
+	return f, true
+}
+
+// productForm adds a product step's terms to f. In any order, fused or not, each
+// of n terms goes through at most n roundings.
+func (l *lowering) productForm(e *expr, f *linear, known map[*expr]*linear) (*linear, bool) {
+	size := 0.0
+	for pair := range slices.Chunk(e.args, 2) {
+		term, ok := l.linearForm(&expr{op: tensor.Mul, args: pair}, known)
+		if !ok {
+			return nil, false
+		}
+		f, size = f.plus(big.NewRat(1, 1), term), size+l.magnitude(term)
+	}
+	f.drift += math.Ldexp(float64(len(e.args))*size, -e.precision.Digits())
 	known[e] = f
 	return f, true
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -244,6 +245,23 @@ func TestResidualAdditionNeedsNoTable(t *testing.T) {
 	}
 	if err := agree(g, lowered, all); err != nil || len(lowered.Tables) > 0 || len(lowered.Nodes) > 150 {
 		t.Errorf("%d nodes and %d tables: %v", len(lowered.Nodes), len(lowered.Tables), err)
+	}
+}
+
+func TestInexactProductsNeedAProofThatOrderDoesNotMatter(t *testing.T) {
+	average := func(last tensor.Op, taps int) *tensor.Graph {
+		return trace(slices.Repeat([]num.Format{{Signed: true, Bits: 16}}, taps), func(b *tensor.Builder, x []tensor.Scalar) []tensor.Scalar {
+			sum := b.MatMul(tensor.Float64, tensor.Vector(x), tensor.Full([]int{taps}, tensor.Float(1/float64(taps))))
+			return []tensor.Scalar{b.Apply(last, tensor.Float64, sum.Item())}
+		})
+	}
+	check(t, average(tensor.Rint, 3), graph.AllRules)
+	check(t, average(tensor.Rint, 7), 0)
+	// These land on a step, where the last bit decides.
+	for _, g := range []*tensor.Graph{average(tensor.Floor, 3), average(tensor.Rint, 6), average(tensor.Neg, 3)} {
+		if _, err := Lower(g, graph.AllRules); err == nil || !strings.Contains(err.Error(), "differs between machines") {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 

@@ -91,12 +91,23 @@ func (l *lowering) matMul(n *tensor.Node) func(int) value {
 		if inner == 1 && n.Precision != tensor.Exact {
 			return l.arithmetic(tensor.Mul, n.Precision, args[row], args[column])
 		}
+		unordered := func() value {
+			const longest = 256
+			if inner > longest {
+				refuseRoundedProduct()
+			}
+			var pairs []value
+			for k := range inner {
+				pairs = append(pairs, args[row+k], args[column+k*columns])
+			}
+			return l.postpone(tensor.MatMul, n.Precision, pairs...)
+		}
 		parts = parts[:0]
 		float := false
 		for k := range inner {
 			if x, y := &args[row+k], &args[column+k*columns]; !x.isZero() && !y.isZero() {
 				if n.Precision != tensor.Exact && (x.lazy != nil || y.lazy != nil) {
-					refuseRoundedProduct()
+					return unordered()
 				}
 				parts, float = append(parts, l.product(l.made(*x), l.made(*y))), float || x.float || y.float
 			}
@@ -104,7 +115,7 @@ func (l *lowering) matMul(n *tensor.Node) func(int) value {
 		if n.Precision == tensor.Exact {
 			float = false
 		} else if (float || n.Precision == tensor.Float32) && !l.addsExactly(parts, n.Precision) {
-			refuseRoundedProduct()
+			return unordered()
 		}
 		if l.Group = firstGroup + int32(i/columns); weightsOnLeft {
 			l.Group = firstGroup + int32(i/columns/rows*columns+i%columns)
@@ -115,7 +126,7 @@ func (l *lowering) matMul(n *tensor.Node) func(int) value {
 }
 
 func refuseRoundedProduct() {
-	tensor.Failf("this product of floats rounds, and NumPy's result for it differs between machines; " +
+	tensor.Failf("a matrix product or convolution of floats rounds here, and NumPy's result for it differs between machines; " +
 		"quantize the weights and operands first, or write (x * w).sum(), whose order is fixed")
 }
 

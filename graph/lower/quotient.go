@@ -50,7 +50,7 @@ func (l *lowering) quotientOf(e *expr) (quotient, bool) {
 	case exactX && e.op == tensor.Div:
 		return quotient{x, y, digits}, true
 	case exactX && y.isConst():
-		n, d := simplestFraction(y.fixed(), digits)
+		n, d := simplestFraction(y.fixed().Rat(), digits)
 		return quotient{l.mul(x, constant(num.Fixed{Mant: n})), constant(num.Fixed{Mant: d}), digits}, true
 	case y.isConst() && y.mant.Abs().Is(1): // a power of two scales floats exactly
 		q, ok := l.quotientOf(left)
@@ -65,9 +65,8 @@ func (l *lowering) quotientOf(e *expr) (quotient, bool) {
 // simplestFraction returns a fraction within a relative 2^-(digits+1) of c: so
 // near that a product with c rounds to the product with the fraction whenever a
 // float can hold that. For 0.1 it is 1/10.
-func simplestFraction(c num.Fixed, digits int) (n, d num.Int) {
-	exact := c.Rat()
-	x, y := num.FromBig(new(big.Int).Set(exact.Num())), num.FromBig(new(big.Int).Set(exact.Denom()))
+func simplestFraction(c *big.Rat, digits int) (n, d num.Int) {
+	x, y := num.FromBig(new(big.Int).Set(c.Num())), num.FromBig(new(big.Int).Set(c.Denom()))
 	top, bottom := x, y
 	n, d = one, num.Int{}
 	for prevN, prevD := (num.Int{}), one; ; {

@@ -63,11 +63,16 @@ var roundingRules = []rule{
 		if v.top += y.frac + 2; x.top+x.frac+y.top+y.frac <= tableBits && g.IntN(2) == 0 {
 			return g.round(v, oneOf(g, "np.hypot($0, $1) * 1.1", "np.sin($0) * $1 * 1.3"))
 		}
-		return g.round(v, oneOf(g, "$0 / $1", "$0 / (np.abs($1) + 1)", "0.3 * $0 + 0.7 * $1", "$0 * 0.1 - $1"))
+		return g.round(v, oneOf(g, "$0 / $1", "$0 / (np.abs($1) + 1)", "0.3 * $0 + 0.7 * $1", "$0 * 0.1 - $1", "$0 / 3 + $1 / 5 + 0.01"))
 	}),
 	unary(array, func(g *generator, v *variable) string {
 		axis, _ := g.dropAxis(v)
 		return g.round(v, fmt.Sprintf("np.mean($0, axis=%d)", axis))
+	}),
+	unary(func(v variable) bool { return vector(v) && whole(v) && v.top < 30 }, func(g *generator, v *variable) string {
+		taps := oneOf(g, 3, 5, 7)
+		v.dtype, v.shape[0] = float, v.shape[0]+taps-1
+		return fmt.Sprintf("np.round(np.convolve($0, np.ones(%d) / %[1]d))", taps)
 	}),
 	unary(numeric, func(g *generator, v *variable) string {
 		v.dtype, v.frac = integer, 0
