@@ -46,7 +46,7 @@ type Synthesised struct {
 type synthesis struct {
 	SynthOptions
 	flows memo[cache.Digest, *synth.Flow]
-	// measured, if set, is called for each target that was.
+	// measured is set while fitting a device, and is given each measurement.
 	measured func(index int, t *target, m *synth.Measurement) error
 }
 
@@ -84,7 +84,12 @@ func (t *target) synthesise(ctx context.Context, s *synthesis, r *Synthesised) e
 	if err != nil {
 		return err
 	}
-	r.PeriodNs, r.Notes = t.Timing.PeriodNS, flow.Notes()
+	if r.PeriodNs = t.Timing.PeriodNS; flow.Untimed != nil {
+		r.Notes = append(r.Notes, "no delay was measured: "+flow.Untimed.Error())
+	}
+	if flow.Tool != t.device.Tool && s.measured == nil {
+		r.Notes = append(r.Notes, fmt.Sprintf("measured with %s, but the estimates of %s are fitted to %s", flow.Tool, t.device.Name, t.device.Tool))
+	}
 	job, err := t.synthJob()
 	if err != nil {
 		return err

@@ -18,7 +18,9 @@ func (p *Planner) Calibrate(ctx context.Context, kernels []*schema.Kernel, o Syn
 	samples := make([]mapping.Sample, len(kernels))
 	results := p.synthesise(ctx, kernels, &synthesis{SynthOptions: o, measured: func(i int, t *target, m *synth.Measurement) error {
 		design, err := t.design()
-		samples[i] = mapping.Sample{Design: design, LUT: m.LUT, DelayNs: m.DelayNs}
+		if samples[i].Design = design; m.DSP+m.BRAM == 0 { // hard blocks say nothing about the fabric
+			samples[i].LUT, samples[i].DelayNs = m.LUT, m.DelayNs
+		}
 		return err
 	}})
 	if len(results) == 0 || slices.ContainsFunc(results, func(r Synthesised) bool { return r.Err != nil }) {

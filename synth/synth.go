@@ -63,7 +63,8 @@ type Step struct {
 	Input *Conversion
 }
 
-// Conversion makes one file from another. Name stands for Convert in cache keys.
+// Conversion makes one file from another. Name stands for Convert in cache keys,
+// so it must change whenever that does.
 type Conversion struct {
 	Name, From, To string
 	Convert        func([]byte) ([]byte, error)
@@ -77,9 +78,9 @@ type Flow struct {
 	Tool string
 	// Versions has a line for each program.
 	Versions []string
+	// Untimed, unless nil, says which program is missing for delays to be measured.
+	Untimed error
 
-	// untimed, unless nil, says which program is missing for delays to be measured.
-	untimed  error
 	device   *perf.Device
 	programs []toolchain.Tool
 	plan     func(*Flow, Job) (*Plan, error)
@@ -142,10 +143,10 @@ func (f *Flow) findPlacer(names []string) {
 	for _, name := range names {
 		program, err := toolchain.Find(name)
 		if err == nil {
-			f.programs, f.untimed = append(f.programs, program), nil
+			f.programs, f.Untimed = append(f.programs, program), nil
 			return
 		}
-		f.untimed = &toolchain.MissingError{Names: names}
+		f.Untimed = &toolchain.MissingError{Names: names}
 	}
 }
 
@@ -161,17 +162,6 @@ func (f *Flow) readVersions(ctx context.Context) error {
 		f.Versions = append(f.Versions, version)
 	}
 	return nil
-}
-
-// Notes says how the flow falls short of what the device's estimates stand for.
-func (f *Flow) Notes() (notes []string) {
-	if f.Tool != f.device.Tool {
-		notes = append(notes, fmt.Sprintf("measured with %s, but the estimates of %s are fitted to %s", f.Tool, f.device.Name, f.device.Tool))
-	}
-	if f.untimed != nil {
-		notes = append(notes, "no delay was measured: "+f.untimed.Error())
-	}
-	return notes
 }
 
 // Plan returns the recipe for a job.

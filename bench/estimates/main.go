@@ -1,12 +1,13 @@
 // Command estimates measures how close the estimates come to synthesis, on
 // designs that no device was fitted to. Run it from the repository's root:
 //
-//	go run ./bench/estimates [-corpus DIR] [area|delay|clocks]...
+//	go run ./bench/estimates [-corpus DIR] [area|delay|clocks|speed]...
 //
 // Synthesis results are cached, so a second run takes seconds.
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -72,15 +73,17 @@ func run(names []string) error {
 		names = []string{"area", "delay", "clocks"}
 	}
 	for _, name := range names {
-		s, known := studies[name]
-		if !known {
-			return fmt.Errorf("unknown study %q", name)
+		switch s, known := studies[name]; {
+		case name == "speed":
+			err = speed()
+		case !known:
+			err = fmt.Errorf("unknown study %q", name)
+		default:
+			s.device = cmp.Or(*device, s.device)
+			fmt.Printf("== %s on %s\n", name, s.device)
+			err = s.run(ctx, dir)
 		}
-		if *device != "" {
-			s.device = *device
-		}
-		fmt.Printf("== %s on %s\n", name, s.device)
-		if err := s.run(ctx, dir); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -95,15 +98,16 @@ func (s study) run(ctx context.Context, dir string) error {
 	for i, k := range kernels {
 		k.Device, k.Timing, k.Budget, k.Emit = s.device, s.timing(i, k.Timing), nil, nil
 	}
-	var t tally
+	var chosen []*schema.Kernel
 	for i, b := range p.Breakdowns(kernels) {
 		if b.Err != nil {
 			fmt.Printf("%s was not built: %v\n", b.Label, b.Err)
 		} else if lut := b.Report.Estimate.LUT; lut >= *fewest && lut <= *most {
-			t.chosen = append(t.chosen, kernels[i])
+			chosen = append(chosen, kernels[i])
 		}
 	}
-	for batch := range slices.Chunk(t.chosen, *jobs) {
+	var t tally
+	for batch := range slices.Chunk(chosen, max(*jobs, 1)) {
 		for _, r := range p.Synth(ctx, batch, planner.SynthOptions{Limit: 10 * time.Minute}) {
 			t.add(r)
 		}
@@ -117,7 +121,6 @@ func (s study) run(ctx context.Context, dir string) error {
 
 // tally collects relative errors.
 type tally struct {
-	chosen         []*schema.Kernel
 	lut, ff, delay []float64
 	pipelined, met int
 }

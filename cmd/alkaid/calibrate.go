@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -58,7 +57,7 @@ func (a *app) calibrateCommand() *cobra.Command {
 }
 
 func readDevice(name string) (*perf.Device, error) {
-	if filepath.Ext(name) == "" {
+	if !strings.ContainsAny(name, "./") {
 		return perf.Builtin(name)
 	}
 	data, err := os.ReadFile(name)
@@ -80,10 +79,10 @@ func (a *app) calibrate(device *perf.Device, file string, options planner.SynthO
 	var results []planner.Synthesised
 	a.withProgress(func() { device, results, err = a.planner.Calibrate(interruptible(), kernels, options) })
 	for i := range results {
-		results[i].Dir, results[i].Notes = "", slices.DeleteFunc(results[i].Notes, func(note string) bool { return strings.HasPrefix(note, "measured with") })
+		results[i].Dir = ""
 	}
-	if printErr := a.printSynthesised(results); err != nil || printErr != nil {
-		return cmp.Or(err, printErr) // the folder stays, for its logs
+	if err := cmp.Or(err, a.printSynthesised(results)); err != nil {
+		return err // the folder stays, for its logs
 	}
 	defer os.RemoveAll(dir)
 	device.Name = strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))

@@ -8,12 +8,19 @@ import (
 	"github.com/alkaid-build/alkaid/targets/netlist"
 )
 
+// largestMapped is the most LUTs, by node costs, that are mapped. Mapping takes
+// some 500 bytes and 2 microseconds for each.
+const largestMapped = 1_000_000
+
 // Estimate returns the estimate of a design. It counts the netlist's registers,
 // and maps the netlist if the device has weights for that. Other figures, and the
 // proportions of all the shares, come from the costs of the graph's nodes.
 func Estimate(d targets.Design) (perf.Estimate, error) {
 	model := d.Device.Mapping
 	e := costsOf(d).Estimate(d.Graph, d.Schedule)
+	if e.LUT > largestMapped {
+		model = perf.Mapping{}
+	}
 	if model == (perf.Mapping{}) && d.Latency() == 0 {
 		return e, nil
 	}
@@ -41,11 +48,14 @@ func Estimate(d targets.Design) (perf.Estimate, error) {
 // SafePeriod returns the clock period in nanoseconds that a design is expected to
 // meet once routed. The device must have delay weights.
 func SafePeriod(d targets.Design) (float64, error) {
+	model := d.Device.Mapping
+	if e := costsOf(d).Estimate(d.Graph, d.Schedule); e.LUT > largestMapped {
+		return e.DelayNs * (1 + model.Margin), nil
+	}
 	net, err := netlist.Lower(d)
 	if err != nil {
 		return 0, err
 	}
-	model := d.Device.Mapping
 	return Map(net, d.Device).delayNs(model.Delay) * (1 + model.Margin), nil
 }
 

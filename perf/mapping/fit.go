@@ -14,8 +14,8 @@ import (
 // Sample is a design, and what a tool measured for it.
 type Sample struct {
 	Design targets.Design
-	LUT    int
-	// DelayNs is 0 if the design was not timed.
+	// LUT and DelayNs are 0 where they are not known.
+	LUT     int
 	DelayNs float64
 }
 
