@@ -79,13 +79,15 @@ begin
     for cycle in 0 to %d loop
       if not endfile(stimulus) then
         readline(stimulus, row);
-        read(row, scanned);
+        for i in scanned'range loop -- read would copy the rest of the line for each digit
+          scanned(i) := '1' when row(row'right - i) = '1' else '0';
+        end loop;
         inputs <= scanned;
       end if;
       wait for 1 ns;
       if cycle >= %d then
         deallocate(row);
-        write(row, outputs);
+        write(row, to_string(outputs));
         writeline(response, row);
       end if;
       clk <= '1';
