@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/alkaid-build/alkaid/targets/verilog"
+	"github.com/alkaid-build/alkaid/targets"
 )
 
 // A design seldom has few enough port bits for a chip's pins. So before placement
@@ -46,9 +46,9 @@ func (f flipFlop) wrap(netlist []byte, top string) ([]byte, error) {
 	last := m.lastNet()
 	newNet := func() any { last++; return last }
 	clock, serial := newNet(), newNet()
-	if p := m.Ports[verilog.Clock]; len(p.Bits) == 1 {
+	if p := m.Ports[targets.Clock]; len(p.Bits) == 1 {
 		clock = p.Bits[0]
-		delete(m.Ports, verilog.Clock)
+		delete(m.Ports, targets.Clock)
 	}
 	previous := serial
 	for _, name := range slices.Sorted(maps.Keys(m.Ports)) {
@@ -61,7 +61,7 @@ func (f flipFlop) wrap(netlist []byte, top string) ([]byte, error) {
 			}
 		}
 	}
-	m.Ports = map[string]port{verilog.Clock: {"input", []any{clock}}, "harness$serial": {"input", []any{serial}}}
+	m.Ports = map[string]port{targets.Clock: {"input", []any{clock}}, "harness$serial": {"input", []any{serial}}}
 	return json.Marshal(map[string]any{"modules": map[string]module{top: m}})
 }
 

@@ -5,9 +5,6 @@ import (
 	"github.com/alkaid-build/alkaid/targets/rtl"
 )
 
-// Clock is the name of a pipelined module's clock port.
-const Clock = targets.Clock
-
 // NamesOf returns the names that Emit uses.
 func NamesOf(d targets.Design) targets.Names {
 	return rtl.Names(d, targets.Naming{Spell: targets.Identifier, Reserved: func(name string) bool { return reserved[name] }})
