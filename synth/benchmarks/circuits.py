@@ -68,7 +68,7 @@ def thresholds(x: np.ndarray, limit: int) -> np.ndarray:
     return (x[:, None] > noise(4 * len(x), limit, 7).reshape(-1, 4)).sum(axis=0)
 
 
-def largest(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def largest(x: np.ndarray) -> tuple[np.ndarray, np.intp]:
     return x.max(), x.argmax()
 
 
