@@ -23,6 +23,7 @@ from report import Result, show
 REPEATS = 3
 SLOW_SECONDS = 15  # a command that takes longer is not repeated
 CHECKED_SAMPLES = 256
+SIMULATED_SAMPLES = 8  # primitives take up to a second each in Icarus
 RUN_SAMPLES = 1_000_000
 RUN_CASES = ("dense16", "sort16", "hgq_jsc_771")
 
@@ -135,16 +136,16 @@ class Comparison:
     def synthesise(self) -> None:
         """Counts cells in Yosys, after simulating our Verilog against the expected outputs."""
         results = self.options.work / "yosys"
+        np.save(self.folder / "few.npy", np.load(self.folder / "x.npy")[:SIMULATED_SAMPLES])
+        expected = np.load(self.folder / "y.npy")[:SIMULATED_SAMPLES]
         self.rival("binary", "rival/top.alir.json", "rival-binary")
         both = [synthesise(self.folder / name / "src", results) for name in ("rival", "rival-binary")]
         self.result.cells["rival"] = min(both, key=lambda cells: cells["lut"])
         for variant, primitives in (("portable", False), ("primitives", True)):
             if not primitives or self.case.kind in ("dense", "matrix", "mlp"):
                 output = self.build(variant, device="ultrascale-plus-yosys", primitives=primitives)
-                self.alkaid(variant, "run", ":top", "--engine", "icarus", "--input", "../x.npy", "--output", "y.npy")
-                self.result.exact &= np.array_equal(
-                    np.load(self.folder / variant / "y.npy"), np.load(self.folder / "y.npy")
-                )
+                self.alkaid(variant, "run", ":top", "--engine", "icarus", "--input", "../few.npy", "--output", "y.npy")
+                self.result.exact &= np.array_equal(np.load(self.folder / variant / "y.npy"), expected)
                 self.result.cells[variant] = synthesise(output / "verilog", results)
 
 

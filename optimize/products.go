@@ -9,9 +9,6 @@ import (
 // expandProducts writes a product as a sum of partial products where the device
 // builds that smaller. A square needs only half of them.
 func expandProducts(g *graph.Graph, o Options) *graph.Graph {
-	if o.heaps() {
-		return g
-	}
 	var costs *perf.Costs
 	device, expand := o.device(), map[graph.ID]bool{}
 	for id, n := range g.Nodes {
@@ -23,7 +20,7 @@ func expandProducts(g *graph.Graph, o Options) *graph.Graph {
 		}
 		x, y := byWidth(g, n.Args[0], n.Args[1])
 		rows, bits := g.Width(x), g.Width(x)*g.Width(y)
-		if bits <= maxTableEntryProducts {
+		if bits <= maxTableEntryProducts || o.heaps() && bits <= perf.LargestHeapProduct {
 			continue
 		}
 		if x == y {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/graph/num"
+	"github.com/alkaid-build/alkaid/perf"
 )
 
 // Where the synthesis tool does not pack adders itself, each tree of sums and
@@ -22,10 +23,6 @@ const (
 	inlined              // part of the heap of its one user
 )
 
-// largestHeapProduct is the most partial products that are not left to the
-// synthesis tool, which may have hard multipliers.
-const largestHeapProduct = 144
-
 // clusters is what the heaps know about each node.
 type clusters struct {
 	roles []role
@@ -39,7 +36,7 @@ type clusters struct {
 
 func (l *lowering) isHeap(id graph.ID) bool {
 	n := &l.g.Nodes[id]
-	small := n.Op == graph.Mul && l.g.Width(n.Args[0])*l.g.Width(n.Args[1]) <= largestHeapProduct
+	small := n.Op == graph.Mul && l.g.Width(n.Args[0])*l.g.Width(n.Args[1]) <= perf.LargestHeapProduct
 	return (small || n.Op == graph.Sum) && !n.Range.IsPoint()
 }
 
