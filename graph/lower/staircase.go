@@ -13,6 +13,15 @@ type staircase struct {
 	edges  []num.Int // ascending: the first argument of each level but the first
 	levels []num.Int
 	exp    int // the unit of levels
+
+	fitted   *line // nil if none fits
+	searched bool  // for fitted
+}
+
+// line is (scale*x + bias) >> shift.
+type line struct {
+	scale, bias num.Int
+	shift       int
 }
 
 // add records an edge, unless it is outside the domain or not new.
@@ -64,19 +73,24 @@ func (l *lowering) alongLine(x graph.ID, s *staircase) (graph.ID, bool) {
 	if len(s.edges) < 2 {
 		return graph.None, false
 	}
-	first, last := s.levels[0], s.levels[len(s.levels)-1]
-	scale, bias, shift, ok := s.line()
-	if _, wiring := scale.Log2(); !ok || !wiring && len(s.edges) < stepsWorthALine {
+	if !s.searched { // all elements of an array share one staircase
+		s.fitted, s.searched = s.fitLine(), true
+	}
+	if s.fitted == nil {
 		return graph.None, false
 	}
-	line := l.Shift(l.Affine(x, scale, bias), -shift)
-	return l.clamp(line, num.Range{Lo: num.Min(first, last), Hi: num.Max(first, last)}), true
+	if _, wiring := s.fitted.scale.Log2(); !wiring && len(s.edges) < stepsWorthALine {
+		return graph.None, false
+	}
+	first, last := s.levels[0], s.levels[len(s.levels)-1]
+	y := l.Shift(l.Affine(x, s.fitted.scale, s.fitted.bias), -s.fitted.shift)
+	return l.clamp(y, num.Range{Lo: num.Min(first, last), Hi: num.Max(first, last)}), true
 }
 
-// line finds the least shift for which (scale*x + bias) >> shift, clamped to the
-// first and last level, is the staircase. A line is monotone too, so it is enough
-// that both agree on either side of every edge.
-func (s *staircase) line() (scale, bias num.Int, shift int, ok bool) {
+// fitLine returns the line of least shift that, clamped to the first and last
+// level, is the staircase, or nil. A line is monotone too, so it is enough that
+// both agree on either side of every edge.
+func (s *staircase) fitLine() *line {
 	n := len(s.edges)
 	rise, run := s.levels[n-1].Sub(s.levels[1]), s.edges[n-1].Sub(s.edges[0])
 	rise = rise.Add(num.I(int64(s.levels[n].Cmp(s.levels[0]))))
@@ -84,17 +98,17 @@ func (s *staircase) line() (scale, bias num.Int, shift int, ok bool) {
 		rise, run = s.levels[n-1].Sub(s.levels[1]), run.Sub(one)
 	}
 	// Narrow in on the slope: a failed one shows on which side a better one lies.
-	for scale = rise.Div(run); shift <= 2*run.BitLen()+2; shift, scale = shift+1, scale.Lsh(1) {
+	for shift, scale := 0, rise.Div(run); shift <= 2*run.BitLen()+2; shift, scale = shift+1, scale.Lsh(1) {
 		biases, lean := s.biases(scale, shift)
 		for tries, direction := 0, lean; lean != 0 && lean == direction && tries < 4; tries++ {
 			scale = scale.Add(num.I(int64(direction)))
 			biases, lean = s.biases(scale, shift)
 		}
 		if lean == 0 && !biases.IsEmpty() {
-			return scale, roundest(biases), shift, true
+			return &line{scale, roundest(biases), shift}
 		}
 	}
-	return scale, bias, 0, false
+	return nil
 }
 
 // biases returns those that make a line of this slope fit. If there are none,
