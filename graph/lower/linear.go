@@ -49,10 +49,29 @@ func (l *lowering) magnitude(f *linear) float64 {
 	return floatAbove(total) + f.drift
 }
 
+// isLong reports whether a form's fractions are too long to keep working with.
+// Each product with a float constant lengthens them, as in a recursive filter.
+func (f *linear) isLong() bool {
+	const longest = 1200 // bits; enough for any one float64
+	long := func(r *big.Rat) bool { return max(r.Num().BitLen(), r.Denom().BitLen()) > longest }
+	return long(f.offset) || slices.ContainsFunc(slices.Collect(maps.Values(f.weights)), long)
+}
+
+// linearForm returns e as a linear form, if it is one. known holds the steps
+// seen so far, with nil for those that are not.
 func (l *lowering) linearForm(e *expr, known map[*expr]*linear) (*linear, bool) {
-	if f, seen := known[e]; seen {
-		return f, true
+	f, seen := known[e]
+	if !seen {
+		var ok bool
+		if f, ok = l.linearStep(e, known); !ok || f.isLong() {
+			f = nil
+		}
+		known[e] = f
 	}
+	return f, f != nil
+}
+
+func (l *lowering) linearStep(e *expr, known map[*expr]*linear) (*linear, bool) {
 	none := &linear{weights: map[graph.ID]*big.Rat{}, offset: new(big.Rat)}
 	switch e.op {
 	case leaf:
@@ -98,7 +117,6 @@ func (l *lowering) linearForm(e *expr, known map[*expr]*linear) (*linear, bool) 
 	if e.precision != tensor.Exact {
 		f.drift += math.Ldexp(l.magnitude(f), -e.precision.Digits())
 	}
-	known[e] = f
 	return f, true
 }
 
@@ -114,7 +132,6 @@ func (l *lowering) productForm(e *expr, f *linear, known map[*expr]*linear) (*li
 		f, size = f.plus(big.NewRat(1, 1), term), size+l.magnitude(term)
 	}
 	f.drift += math.Ldexp(float64(len(e.args))*size, -e.precision.Digits())
-	known[e] = f
 	return f, true
 }
 
