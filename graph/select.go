@@ -223,3 +223,8 @@ func (b *Builder) Guard(x, undefined ID) ID {
 	}
 	return b.intern(Node{Op: Guard, Args: [3]ID{x, undefined}, Range: r})
 }
+
+// Mark returns a bit that is never set, and has no value wherever x has none.
+func (b *Builder) Mark(x ID) ID {
+	return b.intern(Node{Op: Less, Args: [3]ID{x, x}, Range: bitRange})
+}

@@ -25,6 +25,7 @@ type lowering struct {
 	values []value // by element of source
 	live   []bool
 	raised graph.ID // a chain with a Guard for each Raise so far, or None
+	marked []bool   // by node, as far as isMarked has looked
 
 	groups  int32
 	ranks   map[graph.ID]rank
@@ -172,9 +173,9 @@ func (l *lowering) elementwise(op tensor.Op, p tensor.Precision, args []tensor.S
 	case tensor.Neg:
 		return l.neg(x)
 	case tensor.Less, tensor.LessEqual, tensor.Equal:
-		return l.exact(l.compare(op, x, y), 0)
+		return l.verdict(l.compare(op, x, y), x, y)
 	case tensor.IsNaN:
-		return l.exact(l.isNaN(x), 0)
+		return l.verdict(l.isNaN(x), x)
 	case tensor.Sign:
 		return l.exact(l.Sub(l.compare(tensor.Less, zero, x), l.compare(tensor.Less, x, zero)), 0)
 	case tensor.Min, tensor.Max:
