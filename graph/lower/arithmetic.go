@@ -19,6 +19,9 @@ func (l *lowering) arithmetic(op tensor.Op, p tensor.Precision, x, y value) valu
 			return v.withFloat((x.float || y.float) && op != tensor.FloorDiv && (op == tensor.Abs || l.fits(v, tensor.Float64)))
 		}
 	}
+	if v, ok := l.absorbed(op, x, y); ok {
+		return v
+	}
 	if op.Arity() == 1 {
 		return l.postpone(op, p, x)
 	}

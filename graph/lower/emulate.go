@@ -100,6 +100,9 @@ func (l *lowering) emulateStep(e *expr) *emulation {
 		order := l.ordering(value{lazy: e.args[0]}, value{lazy: e.args[1]})
 		return order.emulation(l.in(l.extreme(e.op, value{id: order.keys[0]}, value{id: order.keys[1]}), 0))
 	}
+	if result, ok := l.emulateUnbounded(e); ok {
+		return result
+	}
 	// A narrow step is cheaper as a table of its float results.
 	const narrow = 6
 	cone := l.coneOf(e)

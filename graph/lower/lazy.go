@@ -32,6 +32,8 @@ type expr struct {
 	quantizer  num.Quantizer
 	thresholds []tensor.Scalar
 	emulated   *emulation
+	// unbounded marks an expression that holds a constant which is not finite.
+	unbounded bool
 }
 
 func (l *lowering) lazily(e *expr) value {
@@ -43,7 +45,8 @@ func (l *lowering) lazily(e *expr) value {
 func (l *lowering) postpone(op tensor.Op, p tensor.Precision, args ...value) value {
 	e := &expr{op: op, precision: p}
 	for _, v := range args {
-		e.args = append(e.args, l.expression(v))
+		arg := l.expression(v)
+		e.args, e.unbounded = append(e.args, arg), e.unbounded || arg.unbounded
 	}
 	return l.lazily(e)
 }

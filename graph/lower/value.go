@@ -57,7 +57,7 @@ func (l *lowering) operand(s tensor.Scalar) value {
 	if v, finite := s.Fixed(); finite {
 		return constant(v)
 	}
-	return l.lazily(&expr{op: literal, literal: s})
+	return l.lazily(&expr{op: literal, literal: s, unbounded: true})
 }
 
 func (l *lowering) operands(scalars []tensor.Scalar) []value {
