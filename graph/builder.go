@@ -230,6 +230,9 @@ func (b *Builder) Make(n Node) ID {
 	case And, Or, Xor:
 		return b.Bitwise(n.Op, x, y)
 	case Guard:
+		if n.Imm != 0 {
+			return b.GuardOnly(x, y)
+		}
 		return b.Guard(x, y)
 	}
 	panic("graph: cannot make " + n.Op.String())

@@ -22,7 +22,7 @@ const (
 	Or               // a | b
 	Xor              // a ^ b
 	Lookup           // the entry for a in Tables[Imm], which covers the range of a
-	Guard            // a; where b is 1 the source has no value, as for log(0)
+	Guard            // a; where b is 1 the source has no value, as for log(0). If Imm is 1, the guards behind a do not count
 	NumOps
 )
 

@@ -228,3 +228,8 @@ func (b *Builder) Guard(x, undefined ID) ID {
 func (b *Builder) Mark(x ID) ID {
 	return b.intern(Node{Op: Less, Args: [3]ID{x, x}, Range: bitRange})
 }
+
+// GuardOnly is Guard for an x whose own marks do not count.
+func (b *Builder) GuardOnly(x, undefined ID) ID {
+	return b.intern(Node{Op: Guard, Imm: 1, Args: [3]ID{x, undefined}, Range: b.Range(x)})
+}

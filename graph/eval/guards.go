@@ -44,6 +44,9 @@ func trackGuards(g *graph.Graph) *guards {
 
 func (t *guards) track(id graph.ID) graph.ID {
 	n, bit := t.Nodes[id], graph.None
+	if n.Op == graph.Guard && n.Imm != 0 {
+		return t.or(t.undefined[n.Args[1]], n.Args[1])
+	}
 	if n.Op == graph.Mux {
 		if x, y := t.undefined[n.Args[1]], t.undefined[n.Args[2]]; x == y {
 			bit = x
@@ -107,6 +110,8 @@ func (t *guards) cause(inputs []num.Int) graph.ID {
 		candidates = slices.Collect(t.Operands(at))
 		if t.Nodes[at].Op == graph.Mux {
 			candidates = []graph.ID{candidates[0], candidates[2-values[candidates[0]].Low64()]}
+		} else if t.Nodes[at].Op == graph.Guard && t.Nodes[at].Imm != 0 {
+			candidates = candidates[1:]
 		}
 	}
 }

@@ -1,6 +1,11 @@
 package lower
 
-import "github.com/alkaid-build/alkaid/graph"
+import (
+	"slices"
+
+	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/tensor"
+)
 
 // isMarked reports whether a node depends on a Guard, and so may have no value.
 func (l *lowering) isMarked(id graph.ID) bool {
@@ -25,4 +30,34 @@ func (l *lowering) verdict(bit graph.ID, operands ...value) value {
 		}
 	}
 	return l.exact(bit, 0)
+}
+
+// chooses reports whether a program on a cone may pass over a value, and so have
+// a result where that has none. A table's index reads all values regardless.
+func (l *lowering) chooses(p *program, cone graph.Cone) bool {
+	return slices.ContainsFunc(p.steps, func(e *expr) bool { return e.op == tensor.Where }) ||
+		slices.ContainsFunc(cone.Inner, func(id graph.ID) bool {
+			op := l.Nodes[id].Op
+			return op == graph.Mux || op == graph.And || op == graph.Or
+		})
+}
+
+// markOf returns a bit that is never set, and has no value wherever a program
+// uses an operand that has none.
+func (l *lowering) markOf(p *program) graph.ID {
+	marks := make([]graph.ID, len(p.steps))
+	for i, e := range p.steps {
+		marks[i] = l.Int(0)
+		switch args := p.args[i]; {
+		case e.op == leaf && l.isMarked(e.leaf.id):
+			marks[i] = l.Mark(e.leaf.id)
+		case e.op == tensor.Where && e.args[0].op == leaf:
+			marks[i] = l.Bitwise(graph.Or, marks[args[0]], l.Mux(e.args[0].leaf.id, marks[args[1]], marks[args[2]]))
+		default:
+			for _, arg := range args {
+				marks[i] = l.Bitwise(graph.Or, marks[i], marks[arg])
+			}
+		}
+	}
+	return marks[len(marks)-1]
 }

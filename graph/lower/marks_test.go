@@ -35,3 +35,17 @@ func TestTestsDecidedByRangeStillReportUndefinedSamples(t *testing.T) {
 		wantRows(t, g, map[int64]string{9: want, -1: "[]"})
 	}
 }
+
+func TestTablesIgnoreValuesThatAreNotChosen(t *testing.T) {
+	for name, gains := range map[string][]float64{"lazy": {0.1, 0.3, 0.7}, "exact": {5, 90, 33}} {
+		g := trace([]num.Format{{Bits: 3}}, func(b *tensor.Builder, x []tensor.Scalar) []tensor.Scalar {
+			gain := b.Take(tensor.Floats([]int{3}, gains).Flat(), tensor.Of(x[0])).Item()
+			if name == "lazy" {
+				gain = b.Apply(tensor.Div, tensor.Float64, gain, tensor.Float(0.01))
+			}
+			chosen := b.Apply(tensor.Where, tensor.Exact, b.Apply(tensor.Less, tensor.Exact, x[0], tensor.Int(4)), gain, tensor.Int(100))
+			return []tensor.Scalar{b.Apply(tensor.Floor, tensor.Float64, b.Apply(tensor.Sqrt, tensor.Float64, chosen))}
+		})
+		wantRows(t, g, map[int64]string{2: map[string]string{"lazy": "[8]", "exact": "[5]"}[name], 3: "[]", 4: "[10]", 7: "[10]"})
+	}
+}

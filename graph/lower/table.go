@@ -38,6 +38,9 @@ func (l *lowering) tabulate(e *expr, cone graph.Cone) value {
 		l.tables[key] = t
 	}
 	index := l.Index(l.Graph, cone, func(id graph.ID) graph.ID { return id })
+	if l.isMarked(index) && l.chooses(p, cone) {
+		index = l.GuardOnly(index, l.markOf(p))
+	}
 	id := l.Lookup(index, t.values)
 	if t.undefined != nil {
 		id = l.Guard(id, l.Lookup(index, *t.undefined))

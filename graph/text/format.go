@@ -126,6 +126,8 @@ func (p *printer) node(id graph.ID) {
 		p.printf(" %s", typeName(n.Signed, int(n.Imm)))
 	case graph.Lookup:
 		p.printf(" t%d", n.Imm)
+	case graph.Guard:
+		p.option("only", n.Imm)
 	}
 	if n.Op != graph.Const {
 		p.printf(" in %s..%s", n.Range.Lo, n.Range.Hi)

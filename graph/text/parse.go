@@ -184,6 +184,8 @@ func (p *parser) operation(op graph.Op) graph.Node {
 		return p.sum()
 	case graph.Shl, graph.Shr:
 		n.Imm = int32(p.bounded(p.next(), 0, 4*graph.MaxWidth))
+	case graph.Guard:
+		n.Imm = p.option("only")
 	case graph.Wrap:
 		signed, bits := p.typeName()
 		n.Signed, n.Imm = signed, int32(bits)
