@@ -65,7 +65,7 @@ func (l *lowering) threshold(x value, thresholds []tensor.Scalar) value {
 	}
 	codes := l.codes(x)
 	count := func(code num.Int) num.Int {
-		n, _ := reached(tensor.Fixed(num.Fixed{Mant: code, Exp: x.exp}), thresholds).Integer()
+		n, _ := tensor.Reached(tensor.Fixed(num.Fixed{Mant: code, Exp: x.exp}), thresholds).Integer()
 		return n
 	}
 	s := &staircase{domain: codes, levels: []num.Int{count(codes.Lo)}}

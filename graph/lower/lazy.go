@@ -3,7 +3,6 @@ package lower
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/graph/num"
@@ -145,17 +144,10 @@ func (p *program) run(valueOf func(graph.ID) num.Int) tensor.Scalar {
 		case tensor.Quantize:
 			p.results[i] = tensor.Fold(e.op, e.precision, args[0], tensor.Quantizer(e.quantizer))
 		case tensor.Threshold:
-			p.results[i] = reached(args[0], e.thresholds)
+			p.results[i] = tensor.Reached(args[0], e.thresholds)
 		default:
 			p.results[i] = tensor.Fold(e.op, e.precision, args[:len(e.args)]...)
 		}
 	}
 	return p.results[len(p.steps)-1]
-}
-
-func reached(x tensor.Scalar, thresholds []tensor.Scalar) tensor.Scalar {
-	return tensor.Int(int64(sort.Search(len(thresholds), func(i int) bool {
-		order, _ := tensor.Compare(x, thresholds[i])
-		return order < 0
-	})))
 }

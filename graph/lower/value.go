@@ -27,7 +27,8 @@ var (
 
 func constant(v num.Fixed) value {
 	v = v.Reduce()
-	return value{id: graph.None, mant: v.Mant, exp: v.Exp, float: v.Exp < 0 && v.Mant.BitLen() > 1 || v.Exp > 0 && v.Mant.BitLen()+v.Exp > 64}
+	fractional, pastInt64 := v.Exp < 0 && v.Mant.BitLen() > 1, v.Exp > 0 && v.Mant.BitLen()+v.Exp > 64
+	return value{id: graph.None, mant: v.Mant, exp: v.Exp, float: fractional || pastInt64}
 }
 
 func (v value) isConst() bool { return v.lazy == nil && v.id == graph.None }

@@ -34,7 +34,7 @@ func (n *Node) fold() []Scalar {
 		case Take:
 			out[i] = pick(n.List(), n.Args[i])
 		case Threshold:
-			out[i] = Int(int64(sort.Search(len(n.List()), func(t int) bool { return sortOrder(n.Args[i], n.List()[t]) < 0 })))
+			out[i] = Reached(n.Args[i], n.List())
 		case Sort, ArgSort:
 			if i%size == 0 {
 				sortRow(out[i:i+size], n.Row(i/size), n.Op == ArgSort)
@@ -42,6 +42,11 @@ func (n *Node) fold() []Scalar {
 		}
 	}
 	return out
+}
+
+// Reached returns how many of the ascending thresholds are at or below the constant x.
+func Reached(x Scalar, thresholds []Scalar) Scalar {
+	return Int(int64(sort.Search(len(thresholds), func(i int) bool { return sortOrder(x, thresholds[i]) < 0 })))
 }
 
 func pick(list []Scalar, index Scalar) Scalar {
@@ -58,7 +63,8 @@ func sortOrder(x, y Scalar) int {
 	if order, ordered := Compare(x, y); ordered {
 		return order
 	}
-	return Fold(IsNaN, Exact, x).Element() - Fold(IsNaN, Exact, y).Element()
+	order, _ := Compare(Fold(IsNaN, Exact, x), Fold(IsNaN, Exact, y))
+	return order
 }
 
 func sortRow(out, row []Scalar, indices bool) {
