@@ -151,3 +151,13 @@ func (p *program) run(valueOf func(graph.ID) num.Int) tensor.Scalar {
 	}
 	return p.results[len(p.steps)-1]
 }
+
+// ranksNaN reports whether the last run ordered two run-time values, one of them
+// NaN. That is false in NumPy, but argmax and the like then follow other rules.
+func (p *program) ranksNaN() bool {
+	last := len(p.steps) - 1
+	if e := p.steps[last]; e.op != tensor.Less || e.args[0].op == literal || e.args[1].op == literal {
+		return false
+	}
+	return slices.ContainsFunc(p.args[last], func(step int) bool { return math.IsNaN(p.results[step].Float64()) })
+}

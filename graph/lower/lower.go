@@ -106,7 +106,9 @@ func (l *lowering) node(n *tensor.Node, out []value, needed []bool) {
 	case tensor.Threshold:
 		result = func(i int) value { return l.threshold(l.operand(n.Args[i]), n.List()) }
 	default:
-		result = func(i int) value { return l.elementwise(n.Op, n.Precision, n.Row(i)) }
+		result = func(i int) value {
+			return l.withZeroSign(l.elementwise(n.Op, n.Precision, n.Row(i)), n, n.Row(i))
+		}
 	}
 	for i := range out {
 		if needed[i] {

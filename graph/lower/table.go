@@ -67,6 +67,7 @@ func (l *lowering) evaluate(p *program, cone graph.Cone) tabulation {
 		if !finite || !reachable {
 			free, v = append(free, num.I(int64(len(entries)))), num.Fixed{}
 		}
+		finite = finite && !p.ranksNaN()
 		checkWidth(v.Reduce().Mant.BitLen()) // at once: the entries of 3**x soon fill memory
 		if entries, undefined = append(entries, constant(v)), append(undefined, num.Int{}); reachable && !finite {
 			undefined[len(undefined)-1] = one

@@ -18,6 +18,8 @@ type value struct {
 	// float marks a value that depends on a constant such as 0.1. Arithmetic on
 	// it rounds as floats do, where that on other values just grows wider.
 	float bool
+	// minusZero marks an exact value whose zero may be -0.0 in NumPy.
+	minusZero bool
 }
 
 var (

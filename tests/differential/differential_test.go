@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/alkaid-build/alkaid/graph/graphtest"
 	"github.com/alkaid-build/alkaid/graph/lower"
 	"github.com/alkaid-build/alkaid/graph/num"
+	"github.com/alkaid-build/alkaid/graph/tensor"
 	"github.com/alkaid-build/alkaid/internal/testenv"
 	"github.com/alkaid-build/alkaid/optimize"
 	"github.com/alkaid-build/alkaid/optimize/schedule"
@@ -100,7 +102,7 @@ func (c *checker) check(p *program, seed uint64, simulate bool) error {
 	}
 	traced, err := kernel.Trace(request)
 	if err != nil {
-		return err
+		return c.refusal(p, seed, err)
 	}
 	o := c.optionsFor(seed)
 	lowered, err := lower.Lower(traced.Graph, o.Rules())
@@ -126,6 +128,19 @@ func (c *checker) check(p *program, seed uint64, simulate bool) error {
 	design := targets.Design{Name: "kernel", Graph: finished, Schedule: plan, Device: o.Device, Primitives: o.Primitives}
 	_, err = verify.Check(c.Context(), verify.Options{Engine: verify.Icarus}, lowered, verify.Job{Design: design, Inputs: samples})
 	return err
+}
+
+// refusal returns err, unless NumPy has no result for the program either.
+func (c *checker) refusal(p *program, seed uint64, err error) error {
+	ports := graph.NewBuilder(0)
+	for _, in := range p.inputs {
+		ports.AddInput(graph.Port{Shape: in.Shape, Format: in.Format}, tensor.Size(in.Shape))
+	}
+	rows := c.numpy(p, graphtest.Samples(ports.Graph, seed, samplesPerProgram))
+	if slices.ContainsFunc(rows, func(row []float64) bool { return row != nil }) {
+		return err
+	}
+	return nil
 }
 
 func compare(stage string, g *graph.Graph, samples [][]num.Int, want [][]float64) error {
