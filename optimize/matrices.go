@@ -30,7 +30,7 @@ type matrix struct {
 
 // needsSolving reports whether a node is a sum with any choice of adders.
 func needsSolving(g *graph.Graph, id graph.ID) bool {
-	return g.Nodes[id].Op == graph.Sum && !(g.IsAdder(id) && (len(g.Terms(id)) == 1 || g.IsConcat(id)))
+	return g.Nodes[id].Op == graph.Sum && !g.IsConcat(id) && (len(g.Terms(id)) > 1 || !g.IsAdder(id))
 }
 
 // findMatrices groups the wanted sums. It also returns each node's level: how

@@ -77,9 +77,10 @@ func (t Tool) Companion(name string) (Tool, error) {
 func (t Tool) Version(ctx context.Context) (string, error) {
 	const limit = 30 * time.Second
 	flag := "--version"
-	if t.Name == Icarus || t.Name == IcarusRuntime || t.Name == Yosys {
+	switch t.Name {
+	case Icarus, IcarusRuntime, Yosys:
 		flag = "-V"
-	} else if t.Name == Vivado {
+	case Vivado:
 		flag = "-version"
 	}
 	var out bytes.Buffer

@@ -60,7 +60,6 @@ func (g *generator) pick(suits func(variable) bool) int {
 	return -1
 }
 
-func anything(variable) bool  { return true }
 func numeric(v variable) bool { return v.dtype != boolean }
 func whole(v variable) bool   { return v.dtype == integer }
 func truth(v variable) bool   { return v.dtype == boolean }
