@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from cases import Case, draw
 from measure import Usage, synthesise, timed
-from report import Result, show
+from results import Result, show
 
 REPEATS = 3
 SLOW_SECONDS = 15  # a command that takes longer is not repeated
