@@ -65,6 +65,9 @@ func Lower(d targets.Design) (*Netlist, error) {
 		}
 	}
 	l.lowerOutputs(schedule.Latency)
+	if d.Primitives {
+		l.net.absorbInverters()
+	}
 	return pipeline(l.net, int32(schedule.Latency)), nil
 }
 

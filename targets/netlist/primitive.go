@@ -1,6 +1,10 @@
 package netlist
 
-import "github.com/alkaid-build/alkaid/graph"
+import (
+	"slices"
+
+	"github.com/alkaid-build/alkaid/graph"
+)
 
 // The sizes of the device cells.
 const (
@@ -36,8 +40,38 @@ func (l *lowering) lut(inputs Bits, f func(in uint) (first, second bool)) (first
 			}
 		}
 	}
+	if used == 1 { // at most an inverter, which all readers of the bit share
+		of := [4]Bit{Zero, pins[0].Not(), pins[0], One}
+		return of[tables[0]], of[tables[1]]
+	}
 	out := l.cell(Cell{Op: LUT, Ref: int32(tables[0]), Index: int32(tables[1])}, 2, pins)
 	return out[0], out[1]
+}
+
+// absorbInverters complements each LUT output that is only ever read inverted.
+func (n *Netlist) absorbInverters() {
+	reads := append([]Bits{n.pool}, slices.Concat(n.Outputs...)...)
+	plain := make([]bool, len(n.owner))
+	for _, bits := range reads {
+		for _, b := range bits {
+			plain[b.wire()] = plain[b.wire()] || !b.Inverted()
+		}
+	}
+	for _, bits := range reads {
+		for i, b := range bits {
+			if !b.IsConstant() && !plain[b.wire()] && n.Cells[n.owner[b.wire()]].Op == LUT {
+				bits[i] = b.plain()
+			}
+		}
+	}
+	for i := range n.Cells {
+		c := &n.Cells[i]
+		for output, table := range [2]*int32{&c.Ref, &c.Index} {
+			if c.Op == LUT && !plain[c.first.wire()+output] {
+				*table = ^*table
+			}
+		}
+	}
 }
 
 // carryChain returns the sum of two vectors and a carry, given one of the vectors

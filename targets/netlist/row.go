@@ -1,6 +1,9 @@
 package netlist
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // place is one column of a carry chain. With data Zero, value is the column's
 // only bit. Otherwise value is its second bit, or with primitives the exclusive or
@@ -101,6 +104,9 @@ func (l *lowering) primitivePlace(raw Bit, pending, taken Bits, passesUp bool) (
 	}
 	if len(taken) == 0 {
 		return place{value: data}, nil
+	}
+	if at := slices.Index(taken, One); at > 0 { // a constant is the cheapest data input
+		taken[0], taken[at] = One, taken[0]
 	}
 	ofTaken := uint(1)<<len(taken) - 1
 	parity, second := l.lut(append(taken, data), func(in uint) (bool, bool) {
