@@ -107,7 +107,7 @@ func (c *checker) check(p *program, seed uint64, simulate bool) error {
 	o := c.optionsFor(seed)
 	lowered, err := lower.Lower(traced.Graph, o.Rules())
 	if err != nil {
-		return traced.Origins.Locate(err)
+		return c.refusal(p, seed, traced.Origins.Locate(err))
 	}
 	finished, err := optimize.Run(lowered, o)
 	if err != nil {

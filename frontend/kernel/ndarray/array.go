@@ -165,7 +165,7 @@ func restride(a tensor.Array, shape []int) (strides []int, ok bool) {
 }
 
 // MaxSteps bounds the work of evaluating one source.
-const MaxSteps = 200_000_000
+const MaxSteps = 400_000_000
 
 // setupSteps is the cost of setting up a reduction, a product or a scatter, however small.
 const setupSteps = 200

@@ -214,7 +214,7 @@ def cyclic_data(x):  # in: u4
 
 
 def runaway(x):  # in: u4
-    while "a" * 10**6:  # error: passed the limit of 200000000 steps
+    while "a" * 10**6:  # error: passed the limit of 400000000 steps
         pass
 
 
