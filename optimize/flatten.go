@@ -96,7 +96,7 @@ func findRegions(g *graph.Graph) ([][]graph.ID, *flattener) {
 
 func totalDigits(terms []graph.Term) (n int) {
 	for _, t := range terms {
-		n += digits(t.Coef)
+		n += num.CountDigits(t.Coef)
 	}
 	return n
 }

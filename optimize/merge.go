@@ -26,20 +26,14 @@ func mergeSums(g *graph.Graph, o Options) *graph.Graph {
 // spreads reports whether multiplying each term by scale needs no more adders
 // than multiplying their sum.
 func spreads(scale num.Int, terms []graph.Term) bool {
-	extra := 1 - digits(scale)
+	extra := 1 - num.CountDigits(scale)
 	if extra == 0 {
 		return true
 	}
 	for _, t := range terms {
-		extra += digits(t.Coef.Mul(scale)) - digits(t.Coef)
+		extra += num.CountDigits(t.Coef.Mul(scale)) - num.CountDigits(t.Coef)
 	}
 	return extra <= 0 || len(terms) == 1
-}
-
-// digits returns the fewest powers of two that add and subtract to v.
-func digits(v num.Int) int {
-	v = v.Abs()
-	return v.Mul(num.I(3)).Xor(v).OnesCount()
 }
 
 // drawIn rebuilds g with the marked sums written out in the sums that read them.

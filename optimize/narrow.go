@@ -106,7 +106,7 @@ func residue(c num.Int, bits int) num.Int {
 	}
 	low := c.Wrap(bits, false)
 	for _, other := range []num.Int{low, low.Sub(num.Pow2(bits))} {
-		if digits(other) < digits(c) {
+		if num.CountDigits(other) < num.CountDigits(c) {
 			c = other
 		}
 	}

@@ -35,12 +35,7 @@ func (d *Device) AdderTree(count, bits, width int) Cost {
 	if count < 2 {
 		return Cost{}
 	}
-	fit := &d.Adders.Tree
-	lut := fit.Base + float64(fit.PerTerm*float64(count)) + float64(fit.PerBit*float64(bits-FitWidth*count)) +
-		float64(fit.PerResultBit*float64(width-FitWidth))
-	if count%2 == 0 {
-		lut += fit.Even
-	}
+	lut := d.Adders.Tree.LUT(count, float64(bits), width)
 	// The adders widen from an average operand to the result.
 	typical := (bits/count + width + 1) / 2
 	row := [3]Operand{{Width: typical}, {Width: typical}, {Width: typical}}

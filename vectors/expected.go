@@ -24,9 +24,6 @@ func ReadExpected(name string, data []byte, ports []graph.Port) (*Expected, erro
 	return &Expected{c}, nil
 }
 
-// Rows returns the number of samples.
-func (e *Expected) Rows() int { return e.all.rows }
-
 // Mismatch reports outputs that are not the expected ones.
 type Mismatch struct {
 	Row, Column int // of the first difference, counted from 0

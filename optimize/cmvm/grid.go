@@ -2,7 +2,6 @@ package cmvm
 
 import (
 	"github.com/alkaid-build/alkaid/graph/num"
-	"github.com/alkaid-build/alkaid/optimize/scm"
 )
 
 // grid is a matrix of machine integers, a row for each sum. The forms that look
@@ -61,7 +60,7 @@ func less(row []int64, factor int64, other []int64) []int64 {
 // digitsLess counts the digits of row - factor*other.
 func digitsLess(row []int64, factor int64, other []int64) (digits int) {
 	for i, v := range row {
-		digits += scm.CountDigits64(v - factor*other[i])
+		digits += num.CountDigits64(v - factor*other[i])
 	}
 	return digits
 }

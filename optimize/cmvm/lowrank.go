@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/alkaid-build/alkaid/optimize/scm"
+	"github.com/alkaid-build/alkaid/graph/num"
 )
 
 // outer is a matrix of rank one: row r is factors[r] times the weights.
@@ -168,7 +168,7 @@ func (g grid) fitFactors(base []int64, reach int64, price int) []int64 {
 		}
 		fewest := math.MaxInt
 		for factor := nearest - reach; factor <= nearest+reach; factor++ {
-			if digits := digitsLess(row, factor, base) + price*scm.CountDigits64(factor); digits < fewest {
+			if digits := digitsLess(row, factor, base) + price*num.CountDigits64(factor); digits < fewest {
 				factors[r], fewest = factor, digits
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/alkaid-build/alkaid/optimize/scm"
+	"github.com/alkaid-build/alkaid/graph/num"
 )
 
 // matrix is a problem with repeats taken out: no row is another one shifted or
@@ -58,7 +58,7 @@ func (m *matrix) setDepths() {
 	for _, r := range m.rows {
 		terms, deepest, load := 0, int32(0), int64(0)
 		for _, e := range r.entries {
-			digits, depth := scm.CountDigits(e.Weight), m.depths[e.Input]
+			digits, depth := num.CountDigits(e.Weight), m.depths[e.Input]
 			terms, deepest, load = terms+digits, max(deepest, depth), load+int64(digits)*loadAt(depth)
 		}
 		m.limit = max(m.limit, depthFrom(terms, m.arity, deepest, load)+roomTicks(terms))
@@ -127,7 +127,7 @@ func (m *matrix) takeWishes() {
 
 func countDigits(entries []Entry) (digits int) {
 	for _, e := range entries {
-		digits += scm.CountDigits(e.Weight)
+		digits += num.CountDigits(e.Weight)
 	}
 	return digits
 }
@@ -136,7 +136,7 @@ func countDigits(entries []Entry) (digits int) {
 func spell(entries []Entry) []term {
 	terms := make([]term, 0, countDigits(entries))
 	for _, e := range entries {
-		for shift, neg := range scm.Digits(e.Weight) {
+		for shift, neg := range num.Digits(e.Weight) {
 			terms = append(terms, term{e.Input, scaleOf(int32(shift), neg)})
 		}
 	}

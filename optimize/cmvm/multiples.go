@@ -1,6 +1,7 @@
 package cmvm
 
 import (
+	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/optimize/scm"
 )
 
@@ -13,7 +14,7 @@ func (m *matrix) multiplesForm(beam int) (f form, ok bool) {
 		longest = max(longest, len(r.entries))
 		heavy := 0
 		for _, e := range r.entries {
-			if scm.CountDigits(e.Weight) > 2 {
+			if num.CountDigits(e.Weight) > 2 {
 				heavy++
 			}
 			if heavy > 1 || e.Weight.BitLen() > scm.MaxBits {

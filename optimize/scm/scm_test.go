@@ -25,7 +25,7 @@ func TestDigits(t *testing.T) {
 	for range 2000 {
 		c := num.I(r.Int64() >> r.IntN(64)).Mul(num.I(int64(r.Uint64()) >> r.IntN(64)))
 		sum, count, last := new(big.Int), 0, -2
-		for shift, neg := range Digits(c) {
+		for shift, neg := range num.Digits(c) {
 			digit := new(big.Int).Lsh(big.NewInt(1), uint(shift))
 			if neg {
 				digit.Neg(digit)
@@ -35,8 +35,8 @@ func TestDigits(t *testing.T) {
 			}
 			sum, count, last = sum.Add(sum, digit), count+1, shift
 		}
-		if sum.Cmp(c.Big()) != 0 || count != CountDigits(c) {
-			t.Fatalf("%v: %d digits add up to %v; CountDigits gives %d", c, count, sum, CountDigits(c))
+		if sum.Cmp(c.Big()) != 0 || count != num.CountDigits(c) {
+			t.Fatalf("%v: %d digits add up to %v; CountDigits gives %d", c, count, sum, num.CountDigits(c))
 		}
 	}
 }

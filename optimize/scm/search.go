@@ -1,3 +1,4 @@
+// Package scm multiplies one value by constants, using shifts and adders.
 package scm
 
 import (

@@ -31,7 +31,7 @@ type speller struct {
 // spell returns the cheapest way found to make c as one sum.
 func (s *searcher) spell(c int64) multiple {
 	var digits []Term
-	for shift, neg := range Digits(num.I(c)) {
+	for shift, neg := range num.Digits(num.I(c)) {
 		digits = append(digits, Term{0, int32(shift), neg})
 	}
 	sp := s.newSpeller(multiple{c, digits, s.depth(digits), s.cost(digits)}, len(digits), -1)
@@ -52,7 +52,7 @@ func (s *searcher) newSpeller(best multiple, longest int, needed int32) *speller
 	for i, m := range slices.Backward(s.multiples) {
 		if (i < oldestTried || i >= len(s.multiples)-newestTried) && m.depth < s.Limit || i == 0 {
 			sp.choices = append(sp.choices, int32(i))
-			sp.richest = max(sp.richest, CountDigits64(m.value))
+			sp.richest = max(sp.richest, num.CountDigits64(m.value))
 		}
 	}
 	return sp
@@ -66,7 +66,7 @@ func (sp *speller) extend(rest int64, shift int32) {
 		sp.consider(append(sp.terms, Term{last, shift, rest < 0}))
 		return
 	}
-	digits := CountDigits64(rest)
+	digits := num.CountDigits64(rest)
 	for _, choice := range sp.choices {
 		for _, neg := range [...]bool{false, true} {
 			room := sp.longest - len(sp.terms) - 1 // for terms after this one
@@ -75,7 +75,7 @@ func (sp *speller) extend(rest int64, shift int32) {
 			}
 			next := rest - sp.value(Term{choice, 0, neg})
 			// Far from the end, a term must take off more digits than a plain digit would.
-			left := CountDigits64(next)
+			left := num.CountDigits64(next)
 			if left > room*sp.richest || len(sp.terms)+room > 2 && room > 1 && left >= digits-min(int(choice), 1) {
 				continue
 			}

@@ -34,16 +34,9 @@ func (l *lowering) sum(id graph.ID, width int) Bits {
 // add up to v, as far as they lie below bit limit.
 func signedDigits(v num.Int, limit int) func(yield func(shift int, minus bool) bool) {
 	return func(yield func(int, bool) bool) {
-		for rest := v.Abs(); !rest.Is(0); {
-			shift := rest.TrailingZeros()
-			roundUp := rest.Bit(shift+1) == 1
-			if shift >= limit || !yield(shift, roundUp != (v.Sign() < 0)) {
+		for shift, minus := range num.Digits(v) {
+			if shift >= limit || !yield(shift, minus) {
 				return
-			}
-			if roundUp {
-				rest = rest.Add(num.Pow2(shift))
-			} else {
-				rest = rest.Sub(num.Pow2(shift))
 			}
 		}
 	}

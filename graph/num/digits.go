@@ -1,16 +1,13 @@
-// Package scm multiplies one value by constants, using shifts and adders.
-package scm
+package num
 
 import (
 	"iter"
 	"math/bits"
-
-	"github.com/alkaid-build/alkaid/graph/num"
 )
 
 // Digits yields the position and sign of each digit of c in canonical signed
 // digit form, lowest first. No other sum of signed powers of two is shorter.
-func Digits(c num.Int) iter.Seq2[int, bool] {
+func Digits(c Int) iter.Seq2[int, bool] {
 	return func(yield func(int, bool) bool) {
 		for shift := 0; !c.Is(0); {
 			zeros := c.TrailingZeros()
@@ -19,13 +16,13 @@ func Digits(c num.Int) iter.Seq2[int, bool] {
 			if !yield(shift, digit < 0) {
 				return
 			}
-			c = c.Sub(num.I(digit))
+			c = c.Sub(I(digit))
 		}
 	}
 }
 
 // CountDigits returns how many digits Digits yields.
-func CountDigits(c num.Int) (count int) {
+func CountDigits(c Int) (count int) {
 	if small, ok := c.Int64(); ok && small<<2>>2 == small {
 		return CountDigits64(small)
 	}
