@@ -51,14 +51,12 @@ func (t *target) breakDown(r *Breakdown) (err error) {
 		Label: circuit.Label, Device: cmp.Or(t.Device, t.DeviceFile.Path), ClockNs: t.Timing.PeriodNS,
 		Figures: r.Report.figures(), Breakdown: circuit.Breakdown(estimate),
 	}
-	calls, err := t.calls()
+	if t.Processor != nil {
+		err = t.explainIteration(r.Design.Breakdown, circuit, r.Report.II)
+	} else {
+		err = t.explainSchedule(r.Design.Breakdown, circuit, estimate)
+	}
 	if err != nil {
-		return err
-	}
-	if calls != nil {
-		r.Design.Sharing = circuit.Share(calls)
-	}
-	if r.Design.Iteration, err = t.iteration(circuit, r.Report.II); err != nil {
 		return err
 	}
 	if m := t.lastMeasured(); m != nil {
@@ -66,6 +64,21 @@ func (t *target) breakDown(r *Breakdown) (err error) {
 		r.Design.Measured = &report.Measured{Versions: m.Versions, LUT: m.LUT, FF: m.FF, DSP: m.DSP, BRAM: m.BRAM, DelayNs: m.DelayNs}
 	}
 	return nil
+}
+
+// explainSchedule adds to a kernel's breakdown what limits its rate and its latency.
+func (t *target) explainSchedule(b *report.Breakdown, circuit *report.Circuit, estimate perf.Estimate) error {
+	goal := report.Goal{Stages: t.Timing.Stages, PeriodNs: t.Timing.PeriodNS, PortRegisters: t.PortRegisters}
+	calls, err := t.calls()
+	if calls != nil {
+		b.Sharing = circuit.Share(calls)
+	}
+	if calls != nil && calls.Latency > 0 {
+		b.Latency = circuit.SharedLatency(calls, goal)
+	} else {
+		b.Latency = circuit.PipelineLatency(estimate, goal)
+	}
+	return err
 }
 
 // circuit returns the design of a target that has been scheduled.

@@ -137,21 +137,22 @@ func (t *target) checkProcessorBuild(r *Report) error {
 	return timing.Obstacles[len(timing.Obstacles)-1]
 }
 
-// iteration returns nil for a target that is no processor.
-func (t *target) iteration(sources *report.Circuit, ii int) (*report.Iteration, error) {
-	if t.Processor == nil {
-		return nil, nil
-	}
+// explainIteration adds to a processor's breakdown what limits its rate and its latency.
+func (t *target) explainIteration(b *report.Breakdown, sources *report.Circuit, ii int) error {
 	timing, err := t.analyseProcessor()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	it := &report.Iteration{II: ii, Obstacles: []string{}}
+	for _, lag := range timing.Lags {
+		it.Lags = append(it.Lags, report.Lag{Input: lag.Input, Output: lag.Output, Iterations: len(lag.Through), Through: processors.NameState(lag.Through)})
+	}
 	if loop := timing.Recurrence; loop.Nodes != nil {
 		it.Recurrence = sources.NewRecurrence(timing.Costs, timing.NsPerLevel, loop.Nodes, loop.Through, timing.PeriodNs)
 	}
 	for _, obstacle := range timing.Obstacles {
 		it.Obstacles = append(it.Obstacles, obstacle.Error())
 	}
-	return it, nil
+	b.Iteration, b.Latency = it, &report.Latency{Bound: timing.LatencyBound(ii, t.Timing.PeriodNS)}
+	return nil
 }

@@ -22,6 +22,11 @@ type Timing struct {
 	NsPerLevel float64
 	// Obstacles is what would have to change for II 1 at the clock.
 	Obstacles diag.List
+	// Cycles is how many an iteration takes for its memories and operators, whatever the
+	// clock. WholeNs is the period with no other register inside an iteration.
+	Cycles  int
+	WholeNs float64
+	Lags    []Lag
 }
 
 // Analyse returns the timing of a processor that Assemble accepts.
@@ -32,22 +37,33 @@ func Analyse(logic Logic, goal Goal) (*Timing, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := analysis{Timing: &Timing{Costs: goal.Device.Costs(l.graph), Obstacles: conflicts}, goal: goal}
-	if a.wholeNs, err = goal.Time(c); err != nil {
+	a := analysis{Timing: &Timing{Costs: goal.Device.Costs(l.graph), Obstacles: conflicts, Cycles: b.cycles()}, goal: goal}
+	if a.WholeNs, err = goal.Time(c); err != nil {
 		return nil, err
 	}
 	a.dependences = l.dependences(a.Costs)
-	a.Recurrence, a.slowest = a.criticalRecurrence(), a.slowestPath()
+	a.Recurrence, a.slowest, a.Lags = a.criticalRecurrence(), a.slowestPath(), a.lags()
 	if a.slowest.Levels > 0 {
-		a.NsPerLevel = max(a.wholeNs-goal.Device.Timing.RegisterNs, 0) / a.slowest.Levels
+		a.NsPerLevel = max(a.WholeNs-goal.Device.Timing.RegisterNs, 0) / a.slowest.Levels
 	}
 	if a.Recurrence.Nodes != nil {
 		a.PeriodNs = a.period(a.Recurrence.perIteration())
 	}
-	if goal.PeriodNs > 0 && a.wholeNs > goal.PeriodNs {
+	if goal.PeriodNs > 0 && a.WholeNs > goal.PeriodNs {
 		a.Obstacles = append(a.Obstacles, a.tooSlow())
 	}
 	return a.Timing, nil
+}
+
+// LatencyBound says, as a phrase, why an iteration takes so many cycles at a clock.
+func (t *Timing) LatencyBound(cycles int, periodNs float64) string {
+	switch {
+	case cycles == 1:
+		return fmt.Sprintf("logic alone: outputs show in the cycle that sets them, whose longest path takes %.2f ns", t.WholeNs)
+	case cycles > t.Cycles:
+		return fmt.Sprintf("the clock of %.2f ns: an iteration's slowest path needs %.2f ns", periodNs, t.WholeNs)
+	}
+	return fmt.Sprintf("what divides the iteration, first at %s: %s", t.Obstacles[0].Pos, t.Obstacles[0].Message)
 }
 
 type analysis struct {
@@ -55,8 +71,6 @@ type analysis struct {
 	*dependences
 	goal    Goal
 	slowest Path
-	// wholeNs is the period with no register inside an iteration.
-	wholeNs float64
 }
 
 func (a *analysis) period(levels float64) float64 {
@@ -65,7 +79,7 @@ func (a *analysis) period(levels float64) float64 {
 
 // tooSlow says why one cycle of the clock is not enough, and what would help.
 func (a *analysis) tooSlow() *diag.Error {
-	err := diag.Errorf(diag.Pos{}, "a clock of %.4g ns is not met: the slowest path needs %.4g ns", a.goal.PeriodNs, a.wholeNs)
+	err := diag.Errorf(diag.Pos{}, "a clock of %.4g ns is not met: the slowest path needs %.4g ns", a.goal.PeriodNs, a.WholeNs)
 	path := a.slowest
 	if a.PeriodNs > a.goal.PeriodNs {
 		path = a.Recurrence
@@ -77,7 +91,7 @@ func (a *analysis) tooSlow() *diag.Error {
 	if at := a.lastWithin(path); at != graph.None {
 		note(err, a.posOf(at), "a cycle is full here; keep this result in state and use it an iteration later, or shorten the logic")
 	}
-	advise(err, "as it stands, it meets a clock of %.0f MHz", math.Floor(1000/a.wholeNs))
+	advise(err, "as it stands, it meets a clock of %.0f MHz", math.Floor(1000/a.WholeNs))
 	if cut, refusal := a.goal.cut(a.logic); refusal == nil {
 		advise(err, "at this clock an iteration takes %d cycles, which `ii: %[1]d` allows", cut.II)
 	} else {

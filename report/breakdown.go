@@ -29,9 +29,10 @@ type Breakdown struct {
 	// that data flows through them.
 	Parts []Part `json:"parts"`
 	// Lines charges a model's layers to the lines that call or define them.
-	Lines        []Part  `json:"lines,omitempty"`
-	Stages       []Stage `json:"stages"`
-	CriticalPath []Step  `json:"critical_path"`
+	Lines        []Part   `json:"lines,omitempty"`
+	Stages       []Stage  `json:"stages"`
+	CriticalPath []Step   `json:"critical_path"`
+	Latency      *Latency `json:"latency,omitempty"`
 	// Iteration is set for a processor.
 	Iteration *Iteration `json:"iteration,omitempty"`
 	// Sharing is nil unless the design has operators or is folded.
@@ -68,13 +69,27 @@ func (c *Circuit) Breakdown(e perf.Estimate) *Breakdown {
 	return &Breakdown{Parts: mergeParts(parts), Lines: mergeParts(lines), Stages: c.stages(costs), CriticalPath: c.criticalPath(costs)}
 }
 
+var theRest = Place{Name: "(the rest)"}
+
+// ByCost returns parts with the most LUTs first, and then the most flip-flops and
+// delay. What no place accounts for comes last.
+func ByCost(parts []Part) []Part {
+	sorted := slices.SortedStableFunc(slices.Values(parts), func(a, b Part) int {
+		return cmp.Or(cmp.Compare(b.LUT, a.LUT), b.FF-a.FF, cmp.Compare(b.DelayNs, a.DelayNs))
+	})
+	if at := slices.IndexFunc(sorted, func(p Part) bool { return p.Place == theRest }); at >= 0 {
+		return slices.Concat(sorted[:at], sorted[at+1:], sorted[at:at+1])
+	}
+	return sorted
+}
+
 // remainder is what no node accounts for, so that the parts add up to the estimate.
 func remainder(e perf.Estimate, parts []Part) Part {
 	var counted Part
 	for _, part := range parts {
 		counted.add(part)
 	}
-	return Part{Place{Name: "(the rest)"}, max(math.Round(float64(e.LUT)-counted.LUT), 0), max(e.FF-counted.FF, 0), max(round(e.DelayNs-counted.DelayNs, 100), 0)}
+	return Part{theRest, max(math.Round(float64(e.LUT)-counted.LUT), 0), max(e.FF-counted.FF, 0), max(round(e.DelayNs-counted.DelayNs, 100), 0)}
 }
 
 // mergeParts adds up the parts of each place, and drops those that cost nothing.

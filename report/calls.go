@@ -41,10 +41,7 @@ func (c *Circuit) Share(s *modulo.Schedule) *Sharing {
 	sharing := &Sharing{II: s.II, Bound: s.Bound, Units: []SharedUnit{}, Calls: append([]Call{}, s.Calls...)}
 	rowOf, rows, firstInstance := map[key]int{}, make([]int, len(s.Units)), make([]int, len(s.Units))
 	for u, use := range s.Units {
-		k := key{unit: use.Name}
-		if use.Origin != modulo.NoOrigin {
-			k.Place = c.place(use.Origin)
-		}
+		k := key{use.Name, c.unitPlace(use)}
 		if _, ok := rowOf[k]; !ok && use.Calls > 0 {
 			rowOf[k], sharing.Units = len(sharing.Units), append(sharing.Units, SharedUnit{Unit: k.unit, Place: k.Place, First: math.MaxInt})
 		}
@@ -66,6 +63,13 @@ func (c *Circuit) Share(s *modulo.Schedule) *Sharing {
 	}
 	slices.SortStableFunc(sharing.Calls, func(a, b Call) int { return a.Start - b.Start })
 	return sharing
+}
+
+func (c *Circuit) unitPlace(use modulo.UnitUse) Place {
+	if use.Origin == modulo.NoOrigin {
+		return Place{}
+	}
+	return c.place(use.Origin)
 }
 
 // FirstCalls returns as many calls as are worth showing in a table.

@@ -65,6 +65,13 @@ func TestEveryViewAddsUpToTheEstimate(t *testing.T) {
 		if n := len(b.CriticalPath); n > 0 && c.Schedule.Latency == 0 && math.Abs(b.CriticalPath[n-1].ArrivalNs-e.DelayNs) > 0.002 {
 			t.Errorf("seed %d: the path ends at %+v, not at %v ns", seed, b.CriticalPath[n-1], e.DelayNs)
 		}
+		left := c.Schedule.Latency
+		for _, s := range c.PipelineLatency(e, Goal{Stages: left}).Spent {
+			left -= max(s.Cycles, 0)
+		}
+		if left != 0 {
+			t.Errorf("seed %d: %d cycles of the latency are not explained", seed, left)
+		}
 		if d := c.Draw(1); len(d.nodes) > len(c.Graph.Inputs)+2 || len(c.Draw(math.MaxInt).nodes) < graph.Columns(c.Graph.Outputs) {
 			t.Errorf("seed %d: the drawings have the wrong sizes", seed)
 		}
@@ -73,6 +80,14 @@ func TestEveryViewAddsUpToTheEstimate(t *testing.T) {
 
 func line(number int, text string, lut float64) Part {
 	return Part{Place: Place{"f", fmt.Sprint("k.py:", number), text}, LUT: lut}
+}
+
+func TestTheCostliestPartsComeFirst(t *testing.T) {
+	rest, registers := Part{Place: theRest, LUT: 9}, Part{FF: 3}
+	got := ByCost([]Part{line(1, "free", 0), rest, registers, line(2, "small", 1), line(3, "large", 5)})
+	if want := []Part{line(3, "large", 5), line(2, "small", 1), registers, line(1, "free", 0), rest}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }
 
 func TestPartsAreFollowedThroughEdits(t *testing.T) {

@@ -1,11 +1,11 @@
 package report
 
 import (
-	"cmp"
 	"html/template"
 	"io"
-	"slices"
 	"strings"
+
+	"github.com/alkaid-build/alkaid/internal/diag"
 )
 
 // Design is all that a report says about one target.
@@ -96,6 +96,7 @@ func WriteHTML(w io.Writer, designs []*Design) error {
 	}
 	return render(w, "page.html", template.FuncMap{
 		"whole": whole, "hundredths": hundredths, "percent": percent, "trend": trend, "short": Place.short,
+		"plural": diag.Plural, "share": func(part, total int) float64 { return percent(float64(part), float64(total)) },
 	}, page)
 }
 
@@ -115,6 +116,7 @@ type designView struct {
 	*Design
 	ByLayer, ByLine partTable
 	StageRows       capped[Stage]
+	LatencyRows     capped[Spell]
 	ChangeRows      capped[PartChange]
 	PathRows        capped[colouredStep]
 	Timeline        []colouredStep
@@ -147,21 +149,18 @@ func (v *designView) arrange() {
 	if layers = mergeParts(layers); len(layers) > 1 || len(v.Lines) == 0 {
 		v.ByLayer = newPartTable(layers, v.Figures)
 	}
-	v.ByLine = newPartTable(slices.SortedStableFunc(slices.Values(v.Lines), func(a, b Part) int { return compareLines(a.Where, b.Where) }), v.Figures)
+	v.ByLine = newPartTable(v.Lines, v.Figures)
 	v.StageRows, v.StageNs = capRows(v.Stages), v.ClockNs
 	for _, s := range v.Stages {
 		v.StageNs, v.StageLUT = max(v.StageNs, s.DelayNs), max(v.StageLUT, s.LUT)
+	}
+	if v.Latency != nil {
+		v.LatencyRows = capRows(v.Latency.Spent)
 	}
 	if v.Change != nil {
 		v.ChangeRows = capRows(v.Change.Parts)
 	}
 	v.arrangePath()
-}
-
-// compareLines orders FILE:LINE texts by file, and then by number.
-func compareLines(a, b string) int {
-	file := func(where string) string { return strings.TrimRight(where, "0123456789") }
-	return cmp.Or(cmp.Compare(file(a), file(b)), len(a)-len(b), cmp.Compare(a, b))
 }
 
 // arrangePath colours the steps by place, and joins the runs of one place into a timeline.
@@ -185,7 +184,7 @@ func (v *designView) arrangePath() {
 	}
 }
 
-// partTable keeps the largest parts in view, in their own order, and folds the rest.
+// partTable keeps the largest parts in view, and folds the rest.
 type partTable struct {
 	Open, Folded []partRow
 	More         int
@@ -197,16 +196,15 @@ type partRow struct {
 }
 
 func newPartTable(parts []Part, total *Figures) (t partTable) {
-	bySize := slices.SortedStableFunc(slices.Values(parts), func(a, b Part) int { return cmp.Compare(b.LUT, a.LUT) })
-	rank := map[Place]int{}
-	for i, part := range bySize {
-		rank[part.Place] = i
-	}
+	largest := 0.0
 	for _, part := range parts {
-		switch row := (partRow{part, percent(part.LUT, float64(total.Estimate.LUT)), percent(part.LUT, bySize[0].LUT)}); {
-		case rank[part.Place] < openRows:
+		largest = max(largest, part.LUT)
+	}
+	for rank, part := range ByCost(parts) {
+		switch row := (partRow{part, percent(part.LUT, float64(total.Estimate.LUT)), percent(part.LUT, largest)}); {
+		case rank < openRows:
 			t.Open = append(t.Open, row)
-		case rank[part.Place] < mostRows:
+		case rank < mostRows:
 			t.Folded = append(t.Folded, row)
 		default:
 			t.More++

@@ -13,6 +13,17 @@ type Iteration struct {
 	Recurrence *Recurrence `json:"recurrence,omitempty"`
 	// Obstacles is what would have to change for II 1 at the clock. Each has several lines.
 	Obstacles []string `json:"obstacles"`
+	// Lags are the outputs that inputs reach only through state.
+	Lags []Lag `json:"lags,omitempty"`
+}
+
+// Lag is the quickest way from any input to an output.
+type Lag struct {
+	Input      string `json:"input"`
+	Output     string `json:"output"`
+	Iterations int    `json:"iterations"`
+	// Through names the state on the way.
+	Through string `json:"through"`
 }
 
 // Recurrence is the loop through state with the most delay for each iteration that it spans.

@@ -15,6 +15,10 @@ func printIteration(out io.Writer, it *report.Iteration) {
 	if it == nil {
 		return
 	}
+	for _, lag := range it.Lags {
+		fmt.Fprintf(out, "  %s follows %s %s later at the soonest, through %s\n",
+			report.Printable(lag.Output), report.Printable(lag.Input), diag.Plural(lag.Iterations, "iteration"), report.Printable(lag.Through))
+	}
 	fmt.Fprintf(out, "An iteration takes %s (II %d)\n", diag.Plural(it.II, "cycle"), it.II)
 	if r := it.Recurrence; r == nil {
 		fmt.Fprintln(out, "No critical recurrence: no state depends on itself through logic")

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/alkaid-build/alkaid/internal/diag"
 	"github.com/alkaid-build/alkaid/planner"
 	"github.com/alkaid-build/alkaid/report"
 )
@@ -53,6 +53,7 @@ func (a *app) report(labels []string, html, markdown, since string) error {
 		if designs = append(designs, d); b.Err == nil {
 			d.Change = changeSince(saved, d, fromFile && len(results) == 1)
 			printBreakdown(out, d)
+			printLatency(out, d)
 			printIteration(out, d.Iteration)
 			printSharing(out, d.Sharing)
 			printComparisons(out, d, since)
@@ -75,13 +76,31 @@ func printBreakdown(out io.Writer, d *report.Design) {
 	}
 	fmt.Fprintf(out, "\n  part\twhere\t%8s\tshare\t%8s\tdelay ns\n", "LUT", "FF")
 	total := report.Part{Place: report.Place{Name: "total"}, LUT: float64(e.LUT), FF: e.FF, DelayNs: e.DelayNs}
-	for _, part := range append(slices.Clip(d.Parts), total) {
+	for _, part := range append(report.ByCost(d.Parts), total) {
 		share := min(100*part.LUT/max(total.LUT, 1), 100)
 		fmt.Fprintf(out, "  %s\t%s\t%8.0f\t%4.0f%%\t%8d\t%8.2f", report.Printable(part.Name), part.Where, part.LUT, share, part.FF, part.DelayNs)
 		if part.Source != "" {
 			fmt.Fprintf(out, "\t%.60s", report.Printable(part.Source))
 		}
 		fmt.Fprintln(out)
+	}
+}
+
+func printLatency(out io.Writer, d *report.Design) {
+	const mostRows = 12
+	fmt.Fprintf(out, "Latency: %s, bound by %s\n", diag.Plural(d.Figures.LatencyCycles, "cycle"), report.Printable(d.Latency.Bound))
+	spent := d.Latency.Spent
+	if len(spent) > 0 {
+		fmt.Fprintln(out, "  cycles\tspent on\tpart\twhere")
+	}
+	for _, s := range spent[:min(len(spent), mostRows)] {
+		if s.LogicNs > 0 {
+			s.Cause = fmt.Sprintf("%.2f ns of %s", s.LogicNs, s.Cause)
+		}
+		fmt.Fprintf(out, "  %6d\t%s\t%s\t%s\n", s.Cycles, s.Cause, report.Printable(s.Name), s.Where)
+	}
+	if len(spent) > mostRows {
+		fmt.Fprintf(out, "  and %d more, which --json lists\n", len(spent)-mostRows)
 	}
 }
 

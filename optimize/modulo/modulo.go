@@ -21,11 +21,14 @@ func Build(p *Problem) (*circuit.Circuit, *Schedule, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	legs, done := placed.criticalChain()
 	c, err := placed.build()
 	if err != nil {
 		return nil, nil, err
 	}
-	return c, placed.describe(bound, c.Latency), nil
+	s := placed.describe(bound, c.Latency)
+	s.Legs = append(legs, Leg{Cause: AtPorts, Cycles: c.Latency - done})
+	return c, s, nil
 }
 
 // StagesError says that the calls take longer than Stages allows.

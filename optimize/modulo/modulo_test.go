@@ -119,6 +119,13 @@ func (d *design) check(t *testing.T) (*circuit.Circuit, *modulo.Schedule) {
 		t.Fatal(err)
 	}
 	circuittest.Computes(t, c, d.whole.Graph)
+	left := c.Latency
+	for _, leg := range s.Legs {
+		left -= max(leg.Cycles, 0)
+	}
+	if left != 0 {
+		t.Errorf("the legs %v do not add up to the latency of %d", s.Legs, c.Latency)
+	}
 	return c, s
 }
 

@@ -129,6 +129,7 @@ type Schedule struct {
 	Bound string      `json:"bound"`
 	Units []UnitUse   `json:"units"`
 	Calls []Placement `json:"calls"`
+	Legs  []Leg       `json:"legs"`
 }
 
 // UnitUse is how much of a unit a schedule takes.
