@@ -20,6 +20,7 @@ type page struct {
 // block is a fenced block, or a setup comment, which counts as one of language sh.
 type block struct {
 	where    string // file:line
+	section  string // the anchor of the heading above it
 	language string
 	text     string
 	skip     string // why it is not run
@@ -51,6 +52,9 @@ func parsePage(path, text string) page {
 	for _, span := range blockPattern.FindAllStringIndex(text, -1) {
 		parts := blockPattern.FindStringSubmatch(text[span[0]:span[1]])
 		b := block{where: fmt.Sprintf("%s:%d", path, 1+strings.Count(text[:span[0]], "\n")), language: parts[1], text: parts[3]}
+		for _, title := range heading.FindAllStringSubmatch(blockPattern.ReplaceAllString(text[:span[0]], ""), -1) {
+			b.section = anchor(title[1])
+		}
 		if setup := parts[4]; setup != "" {
 			b.language, b.text = "sh", setup+"\n"
 		}
@@ -74,6 +78,14 @@ func parsePage(path, text string) page {
 		p.blocks = append(p.blocks, b)
 	}
 	return p
+}
+
+func (p page) name() string {
+	return strings.TrimSuffix(strings.ReplaceAll(strings.TrimPrefix(p.path, "docs/"), "/", "-"), ".md")
+}
+
+func anchor(title string) string {
+	return strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(title), ""), " ", "-")
 }
 
 // file returns the name that a comment on the first line gives the block, if any.

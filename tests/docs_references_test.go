@@ -80,7 +80,7 @@ func TestDocsLinks(t *testing.T) {
 	all, anchors, inReadme := pages(t), map[string]bool{}, []string{"README.md"}
 	for _, p := range all {
 		for _, title := range heading.FindAllStringSubmatch(p.prose, -1) {
-			anchors[p.path+"#"+strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-")] = true
+			anchors[p.path+"#"+anchor(title[1])] = true
 		}
 	}
 	for _, p := range all {

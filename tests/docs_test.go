@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,21 +17,51 @@ import (
 // TestDocsRun runs each page as one shell script in an empty folder. docs/contributing.md has the rules for writers.
 func TestDocsRun(t *testing.T) {
 	t.Parallel()
+	needDocsTools(t)
+	for _, p := range pages(t) {
+		t.Run(p.name(), func(t *testing.T) {
+			t.Parallel()
+			s := newPageScript(t, p.blocks)
+			var out strings.Builder
+			if err := s.execute(&out); err != nil {
+				t.Fatalf("%v\n%s", err, &out)
+			}
+		})
+	}
+}
+
+// TestDocsSlow runs each slow block after the quick ones above it. They go one at a time, as some are benchmarks.
+func TestDocsSlow(t *testing.T) {
+	if !*large {
+		t.Skip("it takes hours: pass -large")
+	}
+	needDocsTools(t)
+	for _, p := range pages(t) {
+		for i, b := range p.blocks {
+			if !b.slow {
+				continue
+			}
+			t.Run(p.name()+"/"+b.section, func(t *testing.T) {
+				s := newPageScript(t, p.blocks[:i])
+				s.text.WriteString(slowStart)
+				if strings.Contains(b.text, "pip ") {
+					s.text.WriteString(ownPython)
+				}
+				s.add(b)
+				if err := s.execute(t.Output()); err != nil {
+					t.Fatal(err)
+				}
+			})
+		}
+	}
+}
+
+func needDocsTools(t *testing.T) {
 	for _, tool := range []string{"bash", "git", "dot", "iverilog", "ghdl", "yosys", "nextpnr-ice40", "riscv64-unknown-elf-gcc"} {
 		testenv.Tool(t, tool)
 	}
 	testenv.Python(t)
 	needHLSLibraries(t)
-	for _, p := range pages(t) {
-		t.Run(strings.TrimSuffix(p.path, ".md"), func(t *testing.T) {
-			t.Parallel()
-			s := pageScript{workspace: workspace{t, t.TempDir()}}
-			for _, b := range p.blocks {
-				s.add(b)
-			}
-			s.execute()
-		})
-	}
 }
 
 // pageScript is the script of one page. Its workspace holds the folder that it runs in, and what it prints.
@@ -40,41 +71,48 @@ type pageScript struct {
 	checks []func()
 }
 
+// scriptStart stops the servers that a page leaves running. Its checkout is like a fresh clone, with the corpus beside it.
 const scriptStart = `set -euo pipefail
-trap '[ $? = 0 ] || echo "$where: this block failed"' EXIT
+trap '[ $? = 0 ] || echo "$where: this block failed"; jobs -p | xargs -r kill' EXIT
 mkdir project && cd project
 enter_checkout() {
   if [ ! -d "$SCRATCH/checkout" ]; then
     mkdir "$SCRATCH/checkout"
     (cd "$REPO" && git ls-files -coz --exclude-standard | tar -c --null --ignore-failed-read -T -) | tar -xC "$SCRATCH/checkout"
+    [ ! -d "$REPO/../shared" ] || ln -s "$REPO/../shared" "$SCRATCH/shared"
+    (cd "$SCRATCH/checkout" && git init -q && git add -A && git commit -qm copy)
   fi
   pushd "$SCRATCH/checkout" >/dev/null
 }
 `
 
-// slowStart opens a subshell that may download, into a Python of its own, and that stops what it has started.
-const slowStart = `(
-trap 'jobs -p | xargs -r kill' EXIT
-python3 -m venv "$SCRATCH/venv" && . "$SCRATCH/venv/bin/activate"
-unset PIP_NO_INDEX PYTHONPATH
-export GOPROXY=$DOWNLOADS
+// slowStart allows downloads. It sets CI so that a test which the block runs cannot pass by skipping.
+const slowStart = `unset PIP_NO_INDEX PYTHONPATH ALKAID_PROGRAM
+export GOPROXY=$DOWNLOADS CI=true
 `
 
+const ownPython = `python3 -m venv "$SCRATCH/venv" && . "$SCRATCH/venv/bin/activate"
+`
+
+// newPageScript starts a script with the blocks that are not slow.
+func newPageScript(t *testing.T, blocks []block) *pageScript {
+	s := &pageScript{workspace: workspace{t, t.TempDir()}}
+	for _, b := range blocks {
+		if b.fault != "" {
+			t.Fatalf("%s: %s", b.where, b.fault)
+		}
+		if !b.slow && b.skip == "" {
+			s.add(b)
+		}
+	}
+	return s
+}
+
 func (s *pageScript) add(b block) {
-	if b.fault != "" {
-		s.t.Fatalf("%s: %s", b.where, b.fault)
-	}
-	if b.skip != "" || b.slow && !*large {
-		return
-	}
 	fmt.Fprintf(&s.text, "where=%s\n", b.where)
 	if name := b.file(); name != "" {
 		fmt.Fprintf(&s.text, "mkdir -p %s\ncat >%s <<'END OF FILE'\n%sEND OF FILE\n", filepath.Dir(name), name, b.text)
 		return
-	}
-	if b.slow {
-		s.text.WriteString(slowStart)
-		defer s.text.WriteString(")\n")
 	}
 	if b.checkout {
 		s.text.WriteString("enter_checkout\n")
@@ -113,17 +151,19 @@ func shows(output string, lines []string) bool {
 	return regexp.MustCompile(pattern).MatchString(output)
 }
 
-func (s *pageScript) execute() {
+func (s *pageScript) execute(out io.Writer) error {
 	s.write("page.sh", []byte(scriptStart+s.text.String()))
 	shell := exec.CommandContext(s.t.Context(), "bash", "page.sh")
 	shell.Dir, shell.Env = s.dir, s.environment()
-	if out, err := shell.CombinedOutput(); err != nil {
-		s.t.Fatalf("%v\n%s", err, out)
+	shell.Stdout, shell.Stderr = out, out
+	if err := shell.Run(); err != nil {
+		return err
 	}
 	s.t.Logf("%v of CPU", shell.ProcessState.UserTime()+shell.ProcessState.SystemTime())
 	for _, check := range s.checks {
 		check()
 	}
+	return nil
 }
 
 // environment keeps a page from downloading or installing anything, and from the developer's caches and git settings.
