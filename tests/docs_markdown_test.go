@@ -2,10 +2,14 @@ package tests
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"gopkg.in/yaml.v3"
 
 	"github.com/alkaid-build/alkaid/internal/testenv"
 )
@@ -23,16 +27,15 @@ type block struct {
 	section  string // the anchor of the heading above it
 	language string
 	text     string
-	skip     string // why it is not run
 	slow     bool   // it downloads or takes minutes, so it runs only with -large
 	checkout bool   // it runs in a copy of the repository
+	corpus   bool   // it reads the corpus beside the repository
 	fails    bool   // its commands must fail
 	fault    string // what is wrong with its first line
 }
 
 var (
-	blockPattern = regexp.MustCompile("(?ms)^ *```(\\w*)([^\n]*)\n(.*?)^ *```$|^<!-- setup:(.*?)-->$")
-	markPattern  = regexp.MustCompile(`skip="([^"]+)"|\S+`)
+	blockPattern = regexp.MustCompile("(?ms)^ *```(\\w*)([^\n]*)\n(.*?)^ *```$|^<!-- setup([a-z ]*):(.*?)-->$")
 	fileComment  = regexp.MustCompile(`\A(?:#|//) ([\w/-]+\.\w+)\n`)
 )
 
@@ -55,29 +58,37 @@ func parsePage(path, text string) page {
 		for _, title := range heading.FindAllStringSubmatch(blockPattern.ReplaceAllString(text[:span[0]], ""), -1) {
 			b.section = anchor(title[1])
 		}
-		if setup := parts[4]; setup != "" {
+		if setup := parts[5]; setup != "" {
 			b.language, b.text = "sh", setup+"\n"
 		}
-		for _, mark := range markPattern.FindAllStringSubmatch(parts[2], -1) {
-			switch {
-			case mark[1] != "":
-				b.skip = mark[1]
-			case mark[0] == "checkout":
-				b.checkout = true
-			case mark[0] == "slow":
-				b.slow = true
-			case mark[0] == "fails":
-				b.fails = true
-			default:
-				b.fault = `the marks are checkout, fails, slow and skip="REASON", not ` + mark[0]
-			}
-		}
-		if b.language == "" || b.language == "bash" || b.language == "shell" || b.language != "console" && strings.HasPrefix(b.text, "$ ") {
-			b.fault = "commands go in a block of language sh or console, and other text in one that names its language"
-		}
+		b.mark(parts[2] + parts[4])
 		p.blocks = append(p.blocks, b)
 	}
 	return p
+}
+
+// mark takes in the words that follow a block's language.
+func (b *block) mark(words string) {
+	marks := map[string]*bool{"checkout": &b.checkout, "corpus": &b.corpus, "fails": &b.fails, "slow": &b.slow}
+	for word := range strings.FieldsSeq(words) {
+		if mark := marks[word]; mark != nil {
+			*mark = true
+		} else {
+			b.fault = "the marks are checkout, corpus, fails and slow, not " + word
+		}
+	}
+	if b.language == "" || b.language == "bash" || b.language == "shell" || b.language != "console" && strings.HasPrefix(b.text, "$ ") {
+		b.fault = "commands go in a block of language sh or console, and other text in one that names its language"
+	}
+}
+
+// spans returns the code in a page's tables and running text, as a reader sees it.
+func (p page) spans() []string {
+	var spans []string
+	for _, span := range codeSpan.FindAllStringSubmatch(p.prose, -1) {
+		spans = append(spans, strings.ReplaceAll(strings.Join(strings.Fields(span[1]), " "), `\|`, "|"))
+	}
+	return spans
 }
 
 func (p page) name() string {
@@ -106,6 +117,9 @@ func (b block) steps() []step {
 	if b.language == "sh" {
 		return []step{{commands: b.text}}
 	}
+	if b.language == "yaml" {
+		return workflowSteps(b.text)
+	}
 	var steps []step
 	for line := range strings.Lines(b.text) {
 		if command, ok := strings.CutPrefix(line, "$ "); ok && b.language == "console" {
@@ -113,6 +127,26 @@ func (b block) steps() []step {
 		} else if len(steps) > 0 {
 			last := &steps[len(steps)-1]
 			last.prints = append(last.prints, line)
+		}
+	}
+	return steps
+}
+
+// workflowSteps returns the commands of a GitHub workflow, each in a shell of its own. Other YAML has none.
+func workflowSteps(text string) []step {
+	var workflow struct {
+		Jobs map[string]struct{ Steps []struct{ Run string } }
+	}
+	if !strings.Contains(text, "\njobs:") {
+		return nil
+	}
+	testenv.Must(0, yaml.Unmarshal([]byte(text), &workflow))
+	var steps []step
+	for _, job := range slices.Sorted(maps.Keys(workflow.Jobs)) {
+		for _, s := range workflow.Jobs[job].Steps {
+			if s.Run != "" {
+				steps = append(steps, step{commands: "(\n" + s.Run + "\n)\n"})
+			}
 		}
 	}
 	return steps

@@ -22,13 +22,13 @@ var (
 	notInAnchor    = regexp.MustCompile(`[^\pL\pN_ -]`)
 )
 
-// TestDocsNameWhatExists covers what TestDocsRun cannot: skipped blocks, and commands in running text.
+// TestDocsNameWhatExists covers what TestDocsRun does not: synopses, and slow blocks.
 func TestDocsNameWhatExists(t *testing.T) {
 	t.Parallel()
 	help := helpTexts{}
 	for _, p := range pages(t) {
-		for _, span := range codeSpan.FindAllStringSubmatch(p.prose, -1) {
-			help.check(t, p.path, strings.ReplaceAll(span[1], "\n", " "))
+		for _, span := range p.spans() {
+			help.check(t, p.path, span)
 		}
 		for _, b := range p.blocks {
 			if b.language == "yaml" {

@@ -43,11 +43,7 @@ func TestDocsSlow(t *testing.T) {
 			}
 			t.Run(p.name()+"/"+b.section, func(t *testing.T) {
 				s := newPageScript(t, p.blocks[:i])
-				s.text.WriteString(slowStart)
-				if strings.Contains(b.text, "pip ") {
-					s.text.WriteString(ownPython)
-				}
-				s.add(b)
+				s.addSlow(b)
 				if err := s.execute(t.Output()); err != nil {
 					t.Fatal(err)
 				}
@@ -73,7 +69,7 @@ type pageScript struct {
 
 // scriptStart stops the servers that a page leaves running. Its checkout is like a fresh clone, with the corpus beside it.
 const scriptStart = `set -euo pipefail
-trap '[ $? = 0 ] || echo "$where: this block failed"; jobs -p | xargs -r kill' EXIT
+trap '[ $? = 0 ] || echo "$where: this block failed"; jobs -p | xargs -r kill; wait' EXIT
 mkdir project && cd project
 enter_checkout() {
   if [ ! -d "$SCRATCH/checkout" ]; then
@@ -91,6 +87,7 @@ const slowStart = `unset PIP_NO_INDEX PYTHONPATH ALKAID_PROGRAM
 export GOPROXY=$DOWNLOADS CI=true
 `
 
+// ownPython keeps pip away from the developer's Python.
 const ownPython = `python3 -m venv "$SCRATCH/venv" && . "$SCRATCH/venv/bin/activate"
 `
 
@@ -101,11 +98,22 @@ func newPageScript(t *testing.T, blocks []block) *pageScript {
 		if b.fault != "" {
 			t.Fatalf("%s: %s", b.where, b.fault)
 		}
-		if !b.slow && b.skip == "" {
+		if !b.slow {
 			s.add(b)
 		}
 	}
 	return s
+}
+
+func (s *pageScript) addSlow(b block) {
+	if b.corpus {
+		testenv.Shared(s.t)
+	}
+	s.text.WriteString(slowStart)
+	if strings.Contains(b.text, "pip ") {
+		s.text.WriteString(ownPython)
+	}
+	s.add(b)
 }
 
 func (s *pageScript) add(b block) {
@@ -123,8 +131,11 @@ func (s *pageScript) add(b block) {
 	}
 }
 
+// andList matches a line of commands joined by &&, where set -e lets all but the last one fail.
+var andList = regexp.MustCompile(`(?m) && .*[^\\\n]$`)
+
 func (s *pageScript) addStep(b block, step step) {
-	commands := "{\n" + step.commands + "}"
+	commands := "{\n" + andList.ReplaceAllString(step.commands, "$0\n[ $$? = 0 ]") + "}"
 	if len(step.prints) > 0 {
 		log := filepath.Join(s.dir, fmt.Sprint(len(s.checks), ".log"))
 		commands += fmt.Sprintf(" 2>&1 | tee '%s'", log)
