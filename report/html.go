@@ -124,6 +124,11 @@ type designView struct {
 	PathNs, StageNs, StageLUT float64
 }
 
+// IsPipeline reports whether each piece of logic belongs to one cycle of a sample.
+func (v designView) IsPipeline() bool {
+	return v.Figures.LatencyCycles > 0 && v.Sharing == nil && v.Iteration == nil
+}
+
 // capped is the start of a list, and how much is left out.
 type capped[T any] struct {
 	Rows []T
