@@ -55,13 +55,18 @@ var backEnds = []backEnd{
 // withSamples supplies an emitter with the inputs for its test bench.
 func withSamples(emit func(targets.Design) ([]targets.File, error)) func(targets.Design) ([]targets.File, error) {
 	return func(d targets.Design) ([]targets.File, error) {
-		d.Samples = benchSamples(d.Graph)
+		g := d.Graph
+		if d.Circuit != nil { // its outputs are only ports, with nothing to aim at
+			g = &graph.Graph{Nodes: g.Nodes, Inputs: g.Inputs}
+		}
+		d.Samples = benchSamples(g, d.II())
 		return emit(d)
 	}
 }
 
-func benchSamples(g *graph.Graph) [][]num.Int {
-	const seed, count = 1, 32
+func benchSamples(g *graph.Graph, ii int) [][]num.Int {
+	const seed, most = 1, 32
+	count := samplesFor(most, ii)
 	rows, _ := verify.Stimulus(g, seed, count)
 	return rows[:min(len(rows), count)]
 }
@@ -132,11 +137,14 @@ func (t *target) view(b backEnd) (cache.Key, func() (targets.Design, error)) {
 	if t.isIteration(b) {
 		return t.iterationView(kind)
 	}
-	if b.reads == scheduled || t.assembled != nil && !b.native {
+	if b.reads == scheduled || t.assembled != nil && !t.isFunction(b) {
 		return t.designKey(kind).With("period", fmt.Sprint(t.Timing.PeriodNS)), t.design
 	}
 	key := t.planner.key(kind).WithDigest("graph", t.optimized.digest(graphBlob)).With("name", t.Label.Name)
-	d := targets.Design{Name: t.Label.Name}
+	d := targets.Design{Name: t.Label.Name, Unbound: t.assembled != nil && !b.native}
+	if d.Unbound {
+		key = key.With("operators", "unbound")
+	}
 	if b.reads == goal {
 		d.Device, d.PeriodNs, d.Stages = t.device.Device, t.Timing.PeriodNS, t.Timing.Stages
 		key = key.WithDigest("device", t.device.digest).With("goal", fmt.Sprint(t.Timing))
@@ -189,6 +197,7 @@ func (t *target) execute(ctx context.Context, b backEnd, o verify.Options, input
 		return job, trace, err
 	}
 	job.Inputs, job.Stateful = inputs, t.Processor != nil
+	job.ByCycle = job.Design.TakesCycles() && !t.isBlackbox(b)
 	if job.Preamble, err = t.weightWrites(job.Design); err != nil {
 		return job, trace, err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/alkaid-build/alkaid/cache"
+	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/optimize"
 	"github.com/alkaid-build/alkaid/perf/mapping"
 	"github.com/alkaid-build/alkaid/targets"
@@ -35,19 +36,33 @@ func (t *target) blackboxView() (cache.Key, func() (targets.Design, error)) {
 	return key.With("name", t.Label.Name).With("period", fmt.Sprint(t.Timing.PeriodNS)), t.stalling.design
 }
 
-// emitBlackbox makes the C model from the target's function, whose matrices need no solving for that.
+// emitBlackbox makes the C model from the target's function, whose matrices need no solving for
+// that. A large folded kernel is modelled by its circuit, which a compiler takes far sooner.
 func (t *target) emitBlackbox(d targets.Design) ([]targets.File, error) {
+	const mostOperands = 100_000
 	function, err := t.reference()
-	if err == nil {
-		function, err = optimize.Prepare(function, t.optimizeOptions())
-	}
 	if err != nil {
 		return nil, err
+	}
+	if len(d.Circuit.Blocks) == 0 && operands(function) > max(mostOperands, operands(d.Logic())) {
+		d.Samples, function = benchSamples(function, d.II()), nil
+	} else if function, err = optimize.Prepare(function, t.optimizeOptions()); err != nil {
+		return nil, err
+	} else {
+		d.Samples = benchSamples(function, 1)
 	}
 	cost, err := mapping.Estimate(d)
 	if err != nil {
 		return nil, err
 	}
-	d.Samples = benchSamples(function)
 	return blackbox.Emit(d, function, cost)
+}
+
+func operands(g *graph.Graph) (count int) {
+	for id := range graph.ID(len(g.Nodes)) {
+		for range g.Operands(id) {
+			count++
+		}
+	}
+	return count
 }

@@ -63,9 +63,16 @@ func (t *target) loadCircuit(d targets.Design) (targets.Design, error) {
 	return d.WithCircuit(c), nil
 }
 
-// reachFunction optimises the function of a circuit for our own format, which holds nothing else.
+// isFunction reports whether a back end gets what a kernel computes in place of its circuit.
+// Our own format holds nothing else, and the other untimed ones have no way to call a block.
+func (t *target) isFunction(b backEnd) bool {
+	hasBlocks := t.Operator != nil || len(t.Operators) > 0
+	return b.native || b.reads == untimed && hasBlocks && t.Processor == nil && len(t.Loadable) == 0
+}
+
+// reachFunction optimises that function.
 func (t *target) reachFunction(b backEnd) error {
-	if t.assembled != nil && b.native {
+	if t.assembled != nil && t.isFunction(b) {
 		return t.optimize()
 	}
 	return nil

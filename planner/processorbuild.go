@@ -78,12 +78,18 @@ func (t *target) assembleProcessor() error {
 
 // isIteration reports whether a back end is to schedule a processor's cycles itself.
 func (t *target) isIteration(b backEnd) bool {
-	return b.reads == goal && t.Processor != nil && t.Processor.II > 1 && len(t.Operators) == 0
+	if t.Processor == nil || b.reads == scheduled || b.native {
+		return false
+	}
+	if len(t.Operators) > 0 { // which the user of a tool that takes blackboxes would expect to keep
+		return !b.blackboxes
+	}
+	return t.Processor.II > 1
 }
 
 // iterationView gives an HLS tool a whole iteration to schedule, and the II that it may take.
 func (t *target) iterationView(kind string) (cache.Key, func() (targets.Design, error)) {
-	key := t.optimizeKey(kind, t.lowered).With("name", t.Label.Name).With("goal", fmt.Sprint(t.Processor.II, t.Timing))
+	key := t.optimizeKey(kind, t.lowered).With("name", t.Label.Name).With("goal", fmt.Sprint(t.Processor.II, t.Timing, len(t.Operators) > 0))
 	for _, blob := range []string{meaningPrefix + graphBlob, meaningPrefix + machineBlob} {
 		key = key.WithDigest(blob, t.traced.digest(blob))
 	}
@@ -92,7 +98,7 @@ func (t *target) iterationView(kind string) (cache.Key, func() (targets.Design, 
 		if err != nil {
 			return d, err
 		}
-		d = targets.Design{Name: t.Label.Name, Device: t.device.Device, PeriodNs: t.Timing.PeriodNS, AskedII: t.Processor.II}
+		d = targets.Design{Name: t.Label.Name, Device: t.device.Device, PeriodNs: t.Timing.PeriodNS, AskedII: t.Processor.II, Unbound: len(t.Operators) > 0}
 		return d.WithCircuit(m.Circuit), nil
 	}
 }

@@ -32,6 +32,8 @@ type Design struct {
 	Primitives bool
 	// Interface asks RTL for a handshake.
 	Interface Interface
+	// Unbound says that the target has operators, which are plain arithmetic in this design.
+	Unbound bool
 }
 
 // WithCircuit returns a design whose hardware, ports and timing are a circuit's.

@@ -18,13 +18,24 @@ func Verilog(ctx context.Context, opts Options, job Job) (Trace, error) {
 
 // execute is the part of running one job that all other languages share. In a
 // workspace that holds the job's Files and stimulusFile, run must leave
-// responseFile. Both have a line for each sample, as targets.Row spells it.
+// responseFile. Both have a line for each call, as targets.Row spells it.
 func execute(opts Options, engine Engine, job Job, run func(workspace) error) (Trace, error) {
+	if job.ByCycle {
+		s, err := newScript(job, opts.Seed)
+		if err != nil {
+			return Trace{}, err
+		}
+		return s.execute(opts, engine, run)
+	}
 	rows, err := job.rows()
 	if err != nil {
 		return Trace{}, err
 	}
-	return (&script{Job: job, pins: job.Design.Graph, samples: rows}).execute(opts, engine, run)
+	trace, err := (&script{Job: job, pins: job.Design.Graph, samples: append(job.preambleRows(), rows...)}).execute(opts, engine, run)
+	if err == nil {
+		trace.Outputs = trace.Outputs[len(job.Preamble):]
+	}
+	return trace, err
 }
 
 func (s *script) execute(opts Options, engine Engine, run func(workspace) error) (Trace, error) {

@@ -24,13 +24,21 @@ func (j *Job) sampled() *graph.Graph {
 	return &g
 }
 
+// preambleRows returns its digits on the data ports.
+func (j *Job) preambleRows() (rows [][]byte) {
+	idle := make([]num.Int, graph.Columns(j.sampled().Inputs))
+	for _, row := range j.Preamble {
+		rows = append(rows, targets.Row(j.Design.Graph.Inputs, slices.Concat(idle, row)))
+	}
+	return rows
+}
+
 // addPreamble plays the preamble while the circuit waits for its first sample.
 func (s *script) addPreamble() {
-	idle := make([]num.Int, graph.Columns(s.sampled().Inputs))
 	var cycles []cycle
-	for _, row := range s.Preamble {
+	for _, row := range s.preambleRows() {
 		cycles = append(cycles, cycle{inReady: true, outReady: true, offered: len(s.samples), shown: empty})
-		s.samples = append(s.samples, targets.Row(s.Design.Graph.Inputs, slices.Concat(idle, row)))
+		s.samples = append(s.samples, row)
 	}
 	s.cycles = slices.Insert(s.cycles, 1, cycles...)
 }

@@ -39,6 +39,9 @@ type Job struct {
 	Inputs [][]num.Int
 	// Stateful says that a result depends on the samples before it.
 	Stateful bool
+	// ByCycle says that Files hold a function of one cycle, with the design's Controls
+	// among its ports. RTL always has those.
+	ByCycle bool
 	// Preamble, if any, is for a circuit's last input ports, which Inputs then leaves
 	// out. They show its rows after the first reset, one a cycle, and then stay 0.
 	Preamble [][]num.Int

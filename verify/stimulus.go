@@ -28,9 +28,6 @@ type sampler struct {
 // every possible input. Otherwise there are count of them: corners, rows that
 // drive sums to their extremes and comparisons to their edges, and random ones.
 func Stimulus(g *graph.Graph, seed uint64, count int) (rows [][]num.Int, exhaustive bool) {
-	if slices.Contains(slices.Collect(graph.Elements(g.Outputs)), graph.None) { // a circuit's ports, with nothing to aim at
-		g = &graph.Graph{Nodes: g.Nodes, Inputs: g.Inputs}
-	}
 	s := &sampler{g: g, random: rand.New(rand.NewPCG(seed, 0)), columns: columnsOf(g.Inputs), cones: newCones(g)}
 	if bits := totalBits(g.Inputs); bits <= ExhaustiveBits || !num.I(int64(count)).Less(num.Pow2(bits)) {
 		return s.everything(bits), true

@@ -22,6 +22,7 @@ import (
 
 // Emit returns the files for a design whose circuit has a ready/valid handshake,
 // computes a function, and is estimated to have a cost. The JSON comes first.
+// The function may be nil if the circuit has no blocks.
 func Emit(d targets.Design, function *graph.Graph, cost perf.Estimate) ([]targets.File, error) {
 	box := hls.NewBlackbox(d)
 	code, err := box.Files(function)

@@ -3,6 +3,7 @@ package hls
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/alkaid-build/alkaid/graph/circuit/sim"
@@ -51,7 +52,7 @@ const benchEnd = `
 static int check() {
   int count = 0, wrong = 0;
   for (; samples[count][0]; count++) {
-    const std::string got = step(samples[count][0]);
+%s    const std::string got = step(samples[count][0]);
     if (got != samples[count][1]) {
       std::cout << "sample " << count + 1 << ": expected " << samples[count][1] << ", got " << got << "\n";
       wrong++;
@@ -65,8 +66,8 @@ static int filter(const char *from, const char *to) {
   std::ifstream in(from);
   std::ofstream out(to);
   for (std::string row; in >> row;) {
-    if (row.size() != %d || row.find_first_not_of("01") != std::string::npos) {
-      std::cerr << from << ": each row must be %[1]d binary digits\n";
+    if (row.size() != %[2]d || row.find_first_not_of("01") != std::string::npos) {
+      std::cerr << from << ": each row must be %[2]d binary digits\n";
       return 2;
     }
     out << step(row) << "\n";
@@ -77,37 +78,80 @@ static int filter(const char *from, const char *to) {
   return 2;
 }
 
-} // namespace %s_bench
+} // namespace %[3]s_bench
 
 int main(int argc, char **argv) {
   if (argc == 1)
-    return %[2]s_bench::check();
+    return %[3]s_bench::check();
   if (argc == 3)
-    return %[2]s_bench::filter(argv[1], argv[2]);
+    return %[3]s_bench::filter(argv[1], argv[2]);
   std::cerr << "usage: " << argv[0] << " [INPUTS OUTPUTS]\n";
   return 2;
 }
 `
 
-func (p *printer) expected() ([][]num.Int, error) {
-	if c := p.design.Circuit; c != nil {
-		return sim.Run(c, p.design.Samples)
+// rows returns the calls that the bench checks.
+func (p *printer) rows() (inputs, outputs [][]num.Int, err error) {
+	switch inputs = p.design.Samples; {
+	case p.byCycle:
+		return p.cycleRows()
+	case p.design.Circuit != nil:
+		outputs, err = sim.Run(p.design.Circuit, inputs)
+		return inputs, outputs, err
 	}
-	return eval.Compile(p.design.Graph).Rows(p.design.Samples), nil
+	return inputs, eval.Compile(p.design.Graph).Rows(inputs), nil
+}
+
+// offerCycles returns for how long the bench offers a sample, so that the last cycle shows a result.
+func (p *printer) offerCycles(sample int) int {
+	if sample == 0 {
+		return p.design.Latency() + 1
+	}
+	return p.design.II()
+}
+
+// cycleRows keeps the handshake high and the reset low.
+func (p *printer) cycleRows() (inputs, outputs [][]num.Int, err error) {
+	m, err := sim.New(p.design.Circuit)
+	if err != nil {
+		return nil, nil, err
+	}
+	m.Reset()
+	controls, _ := p.design.Controls()
+	levels := slices.Repeat([]num.Int{num.I(1)}, len(controls))
+	if at := slices.Index(controls, targets.Reset); at >= 0 {
+		levels[at] = num.Int{}
+	}
+	for i, sample := range p.design.Samples {
+		inputs = append(inputs, slices.Concat(sample, levels))
+		m.SetInputs(inputs[i])
+		for range p.offerCycles(i) - 1 {
+			m.Settle()
+			m.Tick()
+		}
+		m.Settle()
+		outputs = append(outputs, m.Outputs())
+		m.Tick()
+	}
+	return inputs, outputs, nil
 }
 
 func (p *printer) bench() ([]byte, error) {
 	var out bytes.Buffer
 	g := p.design.Graph
-	expected, err := p.expected()
+	inputs, expected, err := p.rows()
 	fmt.Fprintf(&out, benchStart, banner, p.name)
 	inputBits := p.step(&out)
 	out.WriteString("\nstatic const char *const samples[][2] = {\n")
 	for i, outputs := range expected {
-		fmt.Fprintf(&out, "  {%q,\n   %q},\n", targets.Row(g.Inputs, p.design.Samples[i]), targets.Row(g.Outputs, outputs))
+		fmt.Fprintf(&out, "  {%q,\n   %q},\n", targets.Row(g.Inputs, inputs[i]), targets.Row(g.Outputs, outputs))
 	}
 	out.WriteString("  {nullptr, nullptr},\n};\n")
-	fmt.Fprintf(&out, benchEnd, max(inputBits, 1), p.name)
+	wait := ""
+	if p.byCycle {
+		wait = fmt.Sprintf("    for (int cycle = 1; cycle < (count ? %d : %d); cycle++) // until a result shows\n      step(samples[count][0]);\n", p.offerCycles(1), p.offerCycles(0))
+	}
+	fmt.Fprintf(&out, benchEnd, wait, max(inputBits, 1), p.name)
 	return out.Bytes(), err
 }
 
@@ -132,7 +176,9 @@ func (p *printer) step(out *bytes.Buffer) (inputBits int) {
 }
 
 func (p *printer) directCall() string {
-	return fmt.Sprintf("  ::%s(%s);\n", p.name, p.each(", ", func(one *port) string { return one.argument(one.local()) }))
+	arguments := p.afterState(innerState, ", ", p.each(", ", func(one *port) string { return one.argument(one.local()) }))
+	call := fmt.Sprintf("  ::%s(%s);\n", p.name, arguments)
+	return p.afterState(fmt.Sprintf("  static ::%s %s;", p.stateType(), innerState), "\n", call)
 }
 
 // argument passes a std::array as the port.

@@ -27,6 +27,8 @@ type dialect struct {
 	// unpack is the format that reads the bits of a fixed-point variable, given it,
 	// its width and its top bit. pack sets them, given it, its top bit and an integer.
 	unpack, pack string
+	// passesState says that a circuit's state is the first argument, and not static variables.
+	passesState bool
 	// inline starts the body of an inner function.
 	inline string
 	// includes starts the header, and pragmas the body of the top function.
@@ -56,11 +58,20 @@ type printer struct {
 	entry func(*printer) string
 	// wideSums allows sums that are not yet adders.
 	wideSums bool
+	// byCycle says that a call is a cycle, and that the last ports are the design's controls.
+	byCycle bool
+	// state names the argument that holds the state, if there is one, and members declares its fields.
+	state   string
+	members string
 }
 
 func newPrinter(d targets.Design, dialect dialect) *printer {
+	d = d.AsFunction()
 	names := naming.Of(d)
-	p := &printer{dialect: dialect, design: d, name: names.Module, entry: (*printer).topFunction, wideSums: d.Circuit != nil}
+	p := &printer{dialect: dialect, design: d, name: names.Module, entry: (*printer).topFunction, wideSums: d.Circuit != nil, byCycle: d.TakesCycles()}
+	if d.Circuit != nil && dialect.passesState {
+		p.state = naming.Beside(names)("state")
+	}
 	add := func(ports []graph.Port, names []string, output bool) {
 		for i, one := range ports {
 			if targets.Width(one) > 0 {
@@ -152,7 +163,8 @@ func (p *printer) each(separator string, text func(*port) string) string {
 }
 
 func (p *printer) signature() string {
-	return fmt.Sprintf("void %s(%s)", p.name, p.each(",", func(one *port) string { return "\n    " + one.parameter(one.name) }))
+	ports := p.each(",", func(one *port) string { return "\n    " + one.parameter(one.name) })
+	return fmt.Sprintf("void %s(%s)", p.name, p.afterState("\n    "+p.stateType()+" &"+p.state, ",", ports))
 }
 
 func (p *printer) arguments() string {
@@ -160,12 +172,13 @@ func (p *printer) arguments() string {
 }
 
 func (p *printer) topFunction() string {
-	return fmt.Sprintf("%s {\n%s  %s_logic::run(%s);\n}\n%s", p.signature(), p.pragmas(p), p.name, p.arguments(), p.definitions(p))
+	arguments := p.afterState(p.state, ", ", p.arguments())
+	return fmt.Sprintf("%s {\n%s  %s_logic::run(%s);\n}\n%s", p.signature(), p.pragmas(p), p.name, arguments, p.definitions(p))
 }
 
 func (p *printer) header() []byte {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "// %s\n\n#pragma once\n\n%s\n// Computes one sample. Arrays are flat, in C order.\n", banner, p.includes(p))
+	fmt.Fprintf(&out, "// %s\n\n#pragma once\n\n%s\n%s%s// Arrays are flat, in C order.\n", banner, p.includes(p), p.stateDeclaration(), p.design.DescribeCall())
 	for _, one := range p.ports {
 		fmt.Fprintf(&out, "//   %s: %s\n", one.name, targets.Describe(one.Port, one.name))
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/alkaid-build/alkaid/targets"
 	"github.com/alkaid-build/alkaid/targets/hls"
 	"github.com/alkaid-build/alkaid/toolchain"
-	"github.com/alkaid-build/alkaid/verify"
 )
 
 var firstSeed = flag.Uint64("seed", 0, "the first seed of the random graphs")
@@ -162,13 +161,21 @@ func TestManyPartsAndTheWidestValues(t *testing.T) {
 	})
 }
 
+// randomCircuit claims a latency for odd seeds, so that its reset is an argument.
+func randomCircuit(seed uint64) targets.Design {
+	c := circuittest.Random(seed)
+	c.Latency = int(seed % 2)
+	d := targets.Design{Name: fmt.Sprint("circuit", seed)}.WithCircuit(c)
+	d.Samples = graphtest.Samples(d.Graph, 1, 30)
+	return d
+}
+
 func TestRandomCircuits(t *testing.T) {
-	t.Parallel()
-	var designs []targets.Design
-	for seed := range uint64(8) {
-		d := targets.Design{Name: fmt.Sprint("circuit", seed)}.WithCircuit(circuittest.Random(seed))
-		d.Samples, _ = verify.Stimulus(d.Graph, 1, 30)
-		designs = append(designs, d)
-	}
-	newProject(t, dialects["vitis"], designs...).mustPass()
+	eachDialect(t, func(t *testing.T, d dialect) {
+		p := newProject(t, d)
+		for seed := range uint64(8) {
+			p.add(randomCircuit(seed))
+		}
+		p.mustPass()
+	})
 }

@@ -1,7 +1,6 @@
 package hls
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -11,9 +10,6 @@ import (
 // OneAPI returns a design's header, source and test bench for oneAPI. Under a
 // compiler without SYCL they are the arithmetic alone, on the open ac_ headers.
 func OneAPI(d targets.Design) ([]targets.File, error) {
-	if d.Circuit != nil {
-		return nil, errors.New("a oneAPI kernel keeps no state between launches; use vitis, verilog or vhdl")
-	}
 	return newPrinter(d, oneAPI).files()
 }
 
@@ -23,6 +19,7 @@ var oneAPI = dialect{
 		return fmt.Sprintf("ac_fixed<%d, %d, %t>", bits, integerBits, signed)
 	},
 	narrowest:    2,
+	passesState:  true, // a kernel may not change static variables
 	unpack:       "%[1]s.slc<%[2]d>(0)",
 	pack:         "%[1]s.set_slc(0, %[3]s)",
 	includes:     func(*printer) string { return oneAPIIncludes },
@@ -53,22 +50,26 @@ using %[1]s_data = std::array<%s, %d>;
 using %[1]s_pipe = sycl::ext::intel::experimental::pipe<%[1]s_id, %[1]s_data>;
 `, one.name, one.element, len(one.Elems))
 	})
+	about, pipelined := "Each launch takes one sample from the input pipes and puts one in the output pipes.", ", sycl::ext::intel::experimental::pipelined<>"
+	if p.state != "" {
+		about, pipelined = "Launch it once. It never ends, and passes a word on each pipe for each call.", ""
+	}
 	return fmt.Sprintf(`
 #ifdef SYCL_LANGUAGE_VERSION
 namespace %s_sycl {
 %s
-// Each launch takes one sample from the input pipes and puts one in the output pipes.
+// %s
 struct kernel {
   auto get(sycl::ext::oneapi::experimental::properties_tag) const {
     return sycl::ext::oneapi::experimental::properties{
-        sycl::ext::intel::experimental::streaming_interface<>, sycl::ext::intel::experimental::pipelined<>};
+        sycl::ext::intel::experimental::streaming_interface<>%s};
   }
   SYCL_EXTERNAL void operator()() const;
 };
 
 } // namespace %[1]s_sycl
 #endif
-`, p.name, pipes)
+`, p.name, pipes, about, pipelined)
 }
 
 func kernelDefinition(p *printer) string {
@@ -81,14 +82,17 @@ func kernelDefinition(p *printer) string {
 			fmt.Fprintf(&before, "  const %s_data %[1]s_word = %[1]s_pipe::read();\n", one.name)
 		}
 	}
-	arguments := p.each(", ", func(one *port) string { return one.argument(one.name + "_word") })
+	arguments := p.afterState(innerState, ", ", p.each(", ", func(one *port) string { return one.argument(one.name + "_word") }))
+	body := fmt.Sprintf("%s  ::%s(%s);\n%s", &before, p.name, arguments, &after)
+	if p.state != "" {
+		body = fmt.Sprintf("  ::%s %s;\n  while (true) {\n  %s}\n", p.stateType(), innerState, strings.ReplaceAll(body, "\n", "\n  "))
+	}
 	return fmt.Sprintf(`
 #ifdef SYCL_LANGUAGE_VERSION
 void %s_sycl::kernel::operator()() const {
-%s  ::%[1]s(%[3]s);
 %s}
 #endif
-`, p.name, &before, arguments, &after)
+`, p.name, body)
 }
 
 func kernelCall(p *printer) string {
@@ -100,6 +104,10 @@ func kernelCall(p *printer) string {
 			fmt.Fprintf(&before, "  %s_sycl::%s_pipe::write(queue, %s);\n", p.name, one.name, one.local())
 		}
 	}
+	launch, wait := fmt.Sprintf("queue.single_task(%s_sycl::kernel{});", p.name), "  queue.wait();\n"
+	if p.state != "" {
+		launch, wait = "static const auto running = "+launch, ""
+	}
 	return fmt.Sprintf(`#ifdef SYCL_LANGUAGE_VERSION
 #if defined(FPGA_HARDWARE)
   static sycl::queue queue(sycl::ext::intel::fpga_selector_v);
@@ -108,9 +116,8 @@ func kernelCall(p *printer) string {
 #else
   static sycl::queue queue(sycl::ext::intel::fpga_emulator_selector_v);
 #endif
-%s  queue.single_task(%s_sycl::kernel{});
-%s  queue.wait();
-#else
+%s  %s
+%s%s#else
 %s#endif
-`, &before, p.name, &after, p.directCall())
+`, &before, launch, &after, wait, p.directCall())
 }

@@ -70,7 +70,7 @@ func TestTheBenchFailsAWrongDesign(t *testing.T) {
 // The stand-in shows that samples reach the right pipes, not that oneAPI accepts the kernel.
 func TestTheKernelWrapperOnAStandInForSYCL(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, dialects["oneapi"], awkward("kernel"), random(1, 40, 12))
+	p := newProject(t, dialects["oneapi"], awkward("kernel"), random(1, 40, 12), randomCircuit(2))
 	standIn, err := os.ReadFile("testdata/sycl.hpp")
 	if err != nil {
 		t.Fatal(err)
@@ -79,7 +79,7 @@ func TestTheKernelWrapperOnAStandInForSYCL(t *testing.T) {
 	for _, header := range []string{"fpga_extensions", "ac_types/ac_int", "ac_types/ac_fixed"} {
 		p.write("sycl/ext/intel/"+header+".hpp", "")
 	}
-	p.mustPass("-std=c++17", "-DSYCL_LANGUAGE_VERSION", "-I.")
+	p.mustPass("-std=c++17", "-DSYCL_LANGUAGE_VERSION", "-I.", "-pthread")
 }
 
 func TestTheVitisScriptInTcl(t *testing.T) {

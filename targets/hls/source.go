@@ -34,6 +34,8 @@ type source struct {
 	aliases map[integer]bool
 	tables  map[tableUse]int
 	romText bytes.Buffer
+	// fields declares the state that is passed, and start gives it its first values.
+	fields, start bytes.Buffer
 }
 
 // element is one value of a port.
@@ -76,6 +78,7 @@ func (p *printer) source() ([]byte, error) {
 		s.part = &s.parts[(len(variables)+i)/partStatements]
 		ending.write()
 	}
+	p.members = s.fields.String()
 	return s.text(), nil
 }
 
@@ -201,8 +204,14 @@ func (s *source) text() []byte {
 	for i := range s.parts {
 		s.function(&out, &calls, &s.parts[i])
 	}
-	parameters := s.each(", ", func(one *port) string { return one.parameter(one.local()) })
+	parameters := s.afterState(s.stateParameter(), ", ", s.each(", ", func(one *port) string { return one.parameter(one.local()) }))
+	if s.state != "" {
+		fmt.Fprintf(&out, "\nstatic void start(%s) {\n%s}\n", s.stateParameter(), &s.start)
+	}
 	fmt.Fprintf(&out, "\nstatic void run(%s) {\n%s%s}\n\n} // namespace %s_logic\n", parameters, s.inline, &calls, s.name)
+	if s.state != "" {
+		fmt.Fprintf(&out, "\n%s::%[1]s() { %s_logic::start(*this); }\n", s.stateType(), s.name)
+	}
 	out.WriteString("\n" + s.entry(s.printer))
 	return out.Bytes()
 }
@@ -212,6 +221,9 @@ func (s *source) function(out, calls *bytes.Buffer, p *part) {
 	var parameters, arguments []string
 	pass := func(parameter, argument string) {
 		parameters, arguments = append(parameters, parameter), append(arguments, argument)
+	}
+	if s.state != "" {
+		pass(s.stateParameter(), innerState)
 	}
 	for _, number := range slices.Sorted(maps.Keys(p.ports)) {
 		one := &s.ports[number]

@@ -34,9 +34,12 @@ type Blackbox struct {
 	// Streams are its arguments. They carry the ports' bits in order.
 	Streams []Stream
 
+	core   targets.Design
 	caller *printer
 	// word and index name the variables that pack a stream.
 	word, index string
+	// pins names the variables of a C model that steps through cycles.
+	pins string
 }
 
 // NewBlackbox names the function and the streams of a design with a circuit.
@@ -47,8 +50,10 @@ func NewBlackbox(d targets.Design) *Blackbox {
 		d.Name = stem + "_top"
 	}
 	claim := naming.Beside(naming.Of(d))
+	b := &Blackbox{Name: stem + "_blackbox", core: d, word: claim("word"), index: claim("i"), pins: claim("pins")}
 	d.Circuit = nil
-	b := &Blackbox{Name: stem + "_blackbox", caller: newPrinter(d, vitis), word: claim("word"), index: claim("i")}
+	b.caller = newPrinter(d, vitis)
+	b.caller.includes = func(*printer) string { return fmt.Sprintf("#include \"%s.hpp\"\n", b.Name) }
 	for i := range b.caller.ports {
 		one := &b.caller.ports[i]
 		most := max(streamBits/one.Format.Bits, 1)
@@ -65,14 +70,16 @@ func NewBlackbox(d targets.Design) *Blackbox {
 
 // Files returns the blackbox's header and C model, and a caller that has the files and
 // the signature that Vitis gives any design. The function, which may have sums of any
-// size but no guards, is what the circuit computes.
+// size but no guards, is what the circuit computes. If it is nil, the C model steps
+// through the cycles of the circuit, which must have no blocks.
 func (b *Blackbox) Files(function *graph.Graph) ([]targets.File, error) {
 	caller := *b.caller
 	sameType := func(x, y graph.Port) bool { return x.Format == y.Format && len(x.Elems) == len(y.Elems) }
-	if g := caller.design.Graph; !slices.EqualFunc(g.Inputs, function.Inputs, sameType) || !slices.EqualFunc(g.Outputs, function.Outputs, sameType) {
+	if g := caller.design.Graph; function == nil {
+		caller.design = b.core
+	} else if caller.design.Graph = function; !slices.EqualFunc(g.Inputs, function.Inputs, sameType) || !slices.EqualFunc(g.Outputs, function.Outputs, sameType) {
 		return nil, errors.New("internal error: the circuit and its function have different ports")
 	}
-	caller.design.Graph, caller.includes = function, func(*printer) string { return fmt.Sprintf("#include \"%s.hpp\"\n", b.Name) }
 	model := newPrinter(caller.design, vitis)
 	model.name, model.entry, model.wideSums = b.Name, b.modelEntry, true
 	source, err := model.source() // first, as it finds the widest expression
@@ -83,7 +90,7 @@ func (b *Blackbox) Files(function *graph.Graph) ([]targets.File, error) {
 	return []targets.File{
 		{Path: b.Name + ".hpp", Data: b.header(model)},
 		{Path: b.Name + ".cpp", Data: source},
-		{Path: caller.name + ".hpp", Data: caller.header()},
+		{Path: caller.name + ".hpp", Data: b.caller.header()},
 		{Path: caller.name + ".cpp", Data: b.callerSource()},
 		{Path: caller.name + "_tb.cpp", Data: bench},
 		{Path: caller.name + ".tcl", Data: b.script()},
@@ -155,7 +162,32 @@ func (b *Blackbox) modelEntry(p *printer) string {
 		fmt.Fprintf(&out, "  %s %s;\n", one.element, one.at(one.name, len(one.Elems)))
 	}
 	b.move(&out, false, true)
-	fmt.Fprintf(&out, "  %s_logic::run(%s);\n", p.name, b.caller.arguments())
+	if p.byCycle {
+		b.stepCycles(&out)
+	} else {
+		fmt.Fprintf(&out, "  %s_logic::run(%s);\n", p.name, b.caller.arguments())
+	}
 	b.move(&out, true, false)
 	return out.String() + "}\n"
+}
+
+// stepCycles writes the code that offers the circuit a sample, and runs it until the result shows.
+func (b *Blackbox) stepCycles(out *strings.Builder) {
+	var inputs, outputs []string
+	for _, one := range b.caller.ports {
+		if one.output {
+			outputs = append(outputs, one.name)
+		} else {
+			inputs = append(inputs, one.name)
+		}
+	}
+	arguments := slices.Concat(inputs, []string{"0", b.pins + ".offered", "1"}, outputs, []string{b.pins + ".taken", b.pins + ".done"})
+	fmt.Fprintf(out, `  struct {
+    ap_uint<1> offered = 1, taken = 0, done = 0;
+  } %s;
+  while (!%[1]s.done) {
+    %s_logic::run(%s);
+    %[1]s.offered = %[1]s.offered && !%[1]s.taken;
+  }
+`, b.pins, b.Name, strings.Join(arguments, ", "))
 }

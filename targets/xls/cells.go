@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alkaid-build/alkaid/graph/circuit"
 	"github.com/alkaid-build/alkaid/targets"
 	"github.com/alkaid-build/alkaid/targets/netlist"
 )
@@ -22,19 +23,23 @@ func (p *printer) cell(c *netlist.Cell) string {
 	}
 	switch {
 	case c.Op == netlist.Input:
-		return p.slice(p.names.Inputs[c.Ref], targets.Width(p.g.Inputs[c.Ref]), int(c.Index)*width, width)
+		return p.slice(p.source(circuit.Source(c.Ref)), targets.Width(p.g.Inputs[c.Ref]), int(c.Index)*width, width)
 	case c.Op == netlist.Add:
 		return p.add(width, operands, c.Minus)
 	case c.Op == netlist.Mul && c.Signed:
 		return p.node(width, "smul", operands...)
 	case c.Op == netlist.Mux:
-		return p.node(width, "sel", operands[0], fmt.Sprintf("cases=[%s, %s]", operands[2], operands[1]))
+		return p.choose(width, operands[0], operands[1], operands[2])
 	case c.Op == netlist.Lookup:
 		return p.node(width, "array_index", p.tables[c.Ref], "indices=["+operands[0]+"]")
 	case alike[c.Op] != "":
 		return p.node(width, alike[c.Op], operands...)
 	}
 	panic(fmt.Sprint("xls: cannot print cell ", c.Op))
+}
+
+func (p *printer) choose(width int, condition, then, otherwise string) string {
+	return p.node(width, "sel", condition, "cases=["+otherwise+", "+then+"]")
 }
 
 func (p *printer) add(width int, operands []string, minus uint8) string {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/circuit/circuittest"
+	"github.com/alkaid-build/alkaid/graph/circuit/sim"
 	"github.com/alkaid-build/alkaid/graph/graphtest"
 	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/internal/testenv"
@@ -47,6 +49,22 @@ func TestRandomGraphs(t *testing.T) {
 		}
 		if err := check(t, fmt.Sprint("seed", seed), graphtest.Random(seed, opts)); err != nil {
 			t.Errorf("seed %d: %v", seed, err)
+		}
+	}
+}
+
+func TestRandomCircuits(t *testing.T) {
+	t.Parallel()
+	for seed := range *seeds / 2 {
+		c := circuittest.Random(seed)
+		job := verify.Job{Design: targets.Design{Name: "state"}.WithCircuit(c)}
+		job.Inputs, job.Files = graphtest.Samples(job.Design.Graph, 1, 60), testenv.Must(xls.Emit(job.Design))
+		trace, err := verify.XLS(t.Context(), verify.Options{}, job)
+		if toolchain.IsMissing(err) {
+			testenv.Found(t, "XLS", err)
+		}
+		if want := testenv.Must(sim.Run(c, job.Inputs)); err != nil || fmt.Sprint(trace.Outputs) != fmt.Sprint(want) {
+			t.Errorf("seed %d: got %v and %v, want %v", seed, err, trace.Outputs, want)
 		}
 	}
 }

@@ -1,14 +1,19 @@
-// Just enough of SYCL to run a kernel wrapper on the host: a pipe is a queue.
+// Just enough of SYCL to run a kernel wrapper on the host: a pipe is a queue, and a kernel a thread.
 #pragma once
 #include <ac_fixed.h>
 #include <deque>
+#include <mutex>
+#include <thread>
 
 #define SYCL_EXTERNAL
 
 namespace sycl {
 struct queue {
   explicit queue(int) {}
-  template <class Kernel> void single_task(Kernel kernel) { kernel(); }
+  template <class Kernel> int single_task(Kernel kernel) {
+    std::thread(kernel).detach();
+    return 0;
+  }
   void wait() {}
 };
 
@@ -26,14 +31,24 @@ template <int = 0> constexpr int streaming_interface = 0;
 template <int = 0> constexpr int pipelined = 0;
 
 template <class Name, class T> struct pipe {
-  static inline std::deque<T> words;
-  static void write(const T &word) { words.push_back(word); }
+  // These outlive main, as a kernel with state does.
+  static inline std::deque<T> &words = *new std::deque<T>;
+  static inline std::mutex &lock = *new std::mutex;
+  static void write(const T &word) {
+    const std::lock_guard<std::mutex> held(lock);
+    words.push_back(word);
+  }
   static void write(queue &, const T &word) { write(word); }
   static T read(queue &) { return read(); }
   static T read() {
-    const T word = words.at(0);
-    words.pop_front();
-    return word;
+    for (;; std::this_thread::sleep_for(std::chrono::microseconds(100))) {
+      const std::lock_guard<std::mutex> held(lock);
+      if (!words.empty()) {
+        const T word = words.front();
+        words.pop_front();
+        return word;
+      }
+    }
   }
 };
 } // namespace experimental
