@@ -1,10 +1,13 @@
 package tests
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,16 +27,26 @@ func needHLSLibraries(t *testing.T) {
 	testenv.Found(t, "an HLS library", errors.Join(ap, ac, xls))
 }
 
-// testEveryBackEnd makes the workspace's targets emit everything, and tests some or all of them.
-func (w workspace) testEveryBackEnd(labels ...string) {
-	needHLSLibraries(w.t)
-	testenv.Tool(w.t, toolchain.Icarus)
-	testenv.Tool(w.t, toolchain.GHDL)
-	names := planner.Vocabulary().BackEnds
+// executedBackEnds are those that an outside tool runs.
+func executedBackEnds() []string {
+	return slices.DeleteFunc(planner.Vocabulary().BackEnds, func(name string) bool { return name == "alir" })
+}
+
+func needEveryBackEnd(t *testing.T) {
+	needHLSLibraries(t)
+	testenv.Tool(t, toolchain.Icarus)
+	testenv.Tool(t, toolchain.GHDL)
+}
+
+// testBackEnds makes the workspace's targets emit some back ends, and tests some or all of them.
+func (w workspace) testBackEnds(names []string, labels ...string) {
+	needEveryBackEnd(w.t)
 	emit := "emit: [" + strings.Join(names, ", ") + "]"
 	root := readFile(w.t, filepath.Join(w.dir, "alkaid.yaml"))
-	if old := regexp.MustCompile(`emit: .*`); old.Match(root) {
+	if old := regexp.MustCompile(`emit: \[.*\]`); old.Match(root) {
 		w.write("alkaid.yaml", old.ReplaceAll(root, []byte(emit)))
+	} else if defaults := []byte("defaults:\n"); bytes.Contains(root, defaults) {
+		w.write("alkaid.yaml", bytes.Replace(root, defaults, fmt.Appendf(nil, "%s  %s\n", defaults, emit), 1))
 	} else {
 		w.write("alkaid.yaml", append(root, "defaults: {"+emit+"}"...))
 	}
@@ -52,13 +65,27 @@ func TestExamplesInEveryBackEnd(t *testing.T) {
 	w := copyOf(t, filepath.Join(testenv.Root(), "examples"), "examples")
 	w.write("alkaid.yaml", readFile(t, filepath.Join(testenv.Root(), "alkaid.yaml")))
 	if *large {
-		for _, withState := range []string{"am_receiver", "folding", "gemm", "processors", "riscv"} { // which some back ends refuse
-			w.check(os.RemoveAll(filepath.Join(w.dir, "examples", withState)))
+		w.testBackEnds(executedBackEnds())
+		for _, withProcessors := range []string{"am_receiver", "processors", "riscv"} { // ALIR has no state
+			w.check(os.RemoveAll(filepath.Join(w.dir, "examples", withProcessors)))
 		}
-		w.testEveryBackEnd()
+		w.testBackEnds([]string{"alir"})
 	} else {
-		w.testEveryBackEnd("//examples/trigger:decision", "//examples/trigger:centroid")
+		w.testBackEnds(planner.Vocabulary().BackEnds, "//examples/trigger:decision", "//examples/trigger:centroid")
 	}
+}
+
+func TestExampleWorkspacesInEveryBackEnd(t *testing.T) {
+	if !*large {
+		t.Skip("needs -large")
+	}
+	t.Parallel()
+	examples := copyOf(t, filepath.Join(testenv.Root(), "examples"), "")
+	workspace{t, filepath.Join(examples.dir, "radio")}.testBackEnds(executedBackEnds())
+	soc := workspace{t, filepath.Join(examples.dir, "soc")}
+	soc.testBackEnds(executedBackEnds(), ":dot4", ":packed_dot", ":activate")
+	// Vitis has no blackboxes inside a processor.
+	soc.testBackEnds(slices.DeleteFunc(executedBackEnds(), func(name string) bool { return name == "vitis" }), ":cpu")
 }
 
 func TestSharedKernelsInEveryBackEnd(t *testing.T) {
@@ -66,7 +93,7 @@ func TestSharedKernelsInEveryBackEnd(t *testing.T) {
 		t.Skip("needs -large")
 	}
 	t.Parallel()
-	copyOf(t, testenv.Shared(t, "kernels"), "").testEveryBackEnd()
+	copyOf(t, testenv.Shared(t, "kernels"), "").testBackEnds(planner.Vocabulary().BackEnds)
 }
 
 func TestHLSEngines(t *testing.T) {

@@ -10,7 +10,9 @@ import (
 // Logic is written as processes of at most partCells. A simulator runs one once
 // for each sample, whereas through signals every glitch ripples on. So a cell is
 // a variable for the readers in its own process, and a signal only if it has others.
-const partCells = 4096
+// A process runs again whenever an earlier one settles, so there should be few;
+// but GHDL needs memory in proportion to the largest.
+const partCells = 1 << 16
 
 // readers says from where a cell is read.
 type readers uint8

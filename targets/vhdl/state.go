@@ -54,7 +54,8 @@ func (p *printer) declareMemory(number int, m circuit.Memory) {
 }
 
 func (p *printer) driveState(c *circuit.Circuit) {
-	for _, group := range p.RegisterGroups(partCells) {
+	const groupRegisters = 4096
+	for _, group := range p.RegisterGroups(groupRegisters) {
 		p.registerGroup(group)
 	}
 	for i, m := range c.Memories {
