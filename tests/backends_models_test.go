@@ -44,7 +44,7 @@ var sharedModels = []sharedModel{
 	// Unrolled it has 23 million LUTs, more than any FPGA, and no tool loads that in 12 GB.
 	{
 		file: "qkeras_rn07_cifar/model.h5", keys: `until: scores, inputs: {x: "ufixed<8,0>"}, ii: 1024`,
-		samples: map[string]int{"vhdl": 1, "xls": 1, "vitis": 8, "oneapi": 8},
+		samples: map[string]int{"verilog": 8, "vhdl": 2, "vitis": 4, "oneapi": 4, "xls": 2},
 	},
 }
 
