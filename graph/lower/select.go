@@ -102,6 +102,7 @@ func (l *lowering) take(n *tensor.Node) func(int) value {
 	var table []num.Int
 	exp, float := l.commonExp(list...), slices.ContainsFunc(list, isFloat)
 	if !slices.ContainsFunc(list, func(v value) bool { return !v.isConst() }) {
+		table = make([]num.Int, 0, len(list))
 		for _, v := range list {
 			checkWidth(v.exp - exp)
 			table = append(table, v.mant.Shift(v.exp-exp))

@@ -81,8 +81,9 @@ func (l *lowering) runOver(p *program, cone graph.Cone, visit func(result tensor
 }
 
 func (l *lowering) evaluate(p *program, cone graph.Cone) tabulation {
-	var entries []value
-	var free, undefined []num.Int
+	var free []num.Int
+	size := int(l.Domain(cone).Count().Low64())
+	entries, undefined := make([]value, 0, size), make([]num.Int, 0, size)
 	l.runOver(p, cone, func(result tensor.Scalar, reachable bool) {
 		v, finite := result.Fixed()
 		if !finite || !reachable {
@@ -95,7 +96,7 @@ func (l *lowering) evaluate(p *program, cone graph.Cone) tabulation {
 		}
 	})
 	fillFree(entries, free)
-	t := tabulation{exp: l.commonExp(entries...), values: graph.Table{Base: l.Domain(cone).Lo}}
+	t := tabulation{exp: l.commonExp(entries...), values: graph.Table{Base: l.Domain(cone).Lo, Values: make([]num.Int, 0, size)}}
 	for _, v := range entries {
 		checkWidth(v.exp - t.exp)
 		t.values.Values = append(t.values.Values, v.mant.Shift(v.exp-t.exp))

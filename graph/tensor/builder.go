@@ -71,11 +71,21 @@ func (b *Builder) push(n Node) *Node {
 	b.operations, b.operands = b.operations+n.work(), b.operands+own+len(n.Args)
 	n.First = int32(b.Graph.Elements())
 	if nodes := &b.Graph.Nodes; len(*nodes) == cap(*nodes) {
-		*nodes = slices.Grow(*nodes, len(*nodes))
+		*nodes = append(make([]Node, 0, b.nextCapacity()), *nodes...)
 	}
 	b.Graph.Nodes = append(b.Graph.Nodes, n)
 	b.Origins.OfNode = append(b.Origins.OfNode, b.Site)
 	return &b.Graph.Nodes[len(b.Graph.Nodes)-1]
+}
+
+// nextCapacity doubles the room for nodes, until the limit is near. It then goes
+// straight to what that allows, as a last copy would double the memory of a refusal.
+func (b *Builder) nextCapacity() int {
+	count := int64(len(b.Graph.Nodes) + 1)
+	if allowed := count * MaxOperands / int64(b.operands); allowed <= 4*count {
+		return int(allowed + allowed/64)
+	}
+	return int(2 * count)
 }
 
 // work returns about how many scalar operations the node stands for.

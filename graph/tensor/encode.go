@@ -2,6 +2,7 @@ package tensor
 
 import (
 	"github.com/alkaid-build/alkaid/graph"
+	"github.com/alkaid-build/alkaid/graph/num"
 	"github.com/alkaid-build/alkaid/internal/wire"
 )
 
@@ -15,11 +16,20 @@ func Decode(data []byte) (*Graph, error) {
 }
 
 func codeScalar(c *wire.Codec, s *Scalar) {
-	head := int64(s.exp)<<2 | int64(s.kind)
-	if wire.Int(c, &head); c.Reading() {
-		s.exp, s.kind = int32(head>>2), kind(head&3)
+	word, exp, k := s.parts()
+	head := int64(exp)<<2 | int64(k)
+	wire.Int(c, &head)
+	if wire.Num(c, &word); !c.Reading() {
+		return
 	}
-	wire.Num(c, &s.word)
+	switch kind(head & 3) {
+	case float:
+		*s = Scalar{word.Low64(), floatForm}
+	case ref:
+		*s = Scalar{word.Low64(), refForm}
+	default:
+		*s = Fixed(num.Fixed{Mant: word, Exp: int(head >> 2)})
+	}
 }
 
 func (g *Graph) code(c *wire.Codec) {

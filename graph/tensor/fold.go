@@ -34,7 +34,7 @@ func Fold(op Op, p Precision, args ...Scalar) Scalar {
 		}
 		return undefined
 	case IsNaN:
-		return Bool(x.kind == float && math.IsNaN(x.Float64()))
+		return Bool(x.isFloat() && math.IsNaN(x.Float64()))
 	case Where:
 		if x.IsZero() {
 			return y
@@ -47,7 +47,7 @@ func Fold(op Op, p Precision, args ...Scalar) Scalar {
 	case And, Or, Xor, Shl, Shr:
 		return foldBits(op, x, y)
 	case Neg, Abs, Floor, Ceil, Trunc, Rint:
-		if p = Exact; x.kind == float {
+		if p = Exact; x.isFloat() {
 			p = Float64
 		}
 	}
@@ -64,13 +64,13 @@ func Fold(op Op, p Precision, args ...Scalar) Scalar {
 	return Float(ops[op].binary(x.Float64(), y.Float64())).roundTo(p)
 }
 
-func isFloat32(s Scalar) bool { return s.kind == float && float64(float32(s.Float64())) == s.Float64() }
+func isFloat32(s Scalar) bool { return s.isFloat() && float64(float32(s.Float64())) == s.Float64() }
 
 func (s Scalar) roundTo(p Precision) Scalar {
 	if p != Float32 {
 		return s
 	}
-	if v, _ := s.Fixed(); s.kind == exact && v.Mant.BitLen() > 53 {
+	if v, _ := s.Fixed(); s.isExact() && v.Mant.BitLen() > 53 {
 		f, _ := v.BigFloat().Float32()
 		return Float(float64(f))
 	}

@@ -2,6 +2,7 @@ package tensor
 
 import (
 	"math"
+	"math/big"
 	"strconv"
 
 	"github.com/alkaid-build/alkaid/graph/num"
@@ -19,22 +20,66 @@ const (
 // time. The zero value is the constant 0. It has no dtype; each operation
 // states its Precision instead.
 type Scalar struct {
-	word num.Int
+	word int64
+	form *form // nil for a whole number that fits word
+}
+
+// form says how to read a word. Most are shared, so that a Scalar, of which a
+// graph may have fifty million, is only two words.
+type form struct {
+	wide *big.Int // if set, it stands in for word
 	exp  int32
 	kind kind
 }
 
+const sharedExps = 128 // either side of 0
+
+var (
+	floatForm, refForm = &form{kind: float}, &form{kind: ref}
+	fixedForms         = func() (forms [2 * sharedExps]form) {
+		for i := range forms {
+			forms[i].exp = int32(i - sharedExps)
+		}
+		return forms
+	}()
+)
+
+// parts returns what any Scalar stands for.
+func (s Scalar) parts() (word num.Int, exp int32, k kind) {
+	switch {
+	case s.form == nil:
+		return num.I(s.word), 0, exact
+	case s.form.wide != nil:
+		return num.FromBig(s.form.wide), s.form.exp, exact
+	}
+	return num.I(s.word), s.form.exp, s.form.kind
+}
+
+func (s Scalar) isFloat() bool { return s.form == floatForm }
+func (s Scalar) isExact() bool { return s.form != floatForm && s.form != refForm }
+
 // Int returns the constant v.
-func Int(v int64) Scalar { return Scalar{word: num.I(v)} }
+func Int(v int64) Scalar { return Scalar{word: v} }
 
 // Integer returns the constant v.
-func Integer(v num.Int) Scalar { return Scalar{word: v} }
+func Integer(v num.Int) Scalar { return Fixed(num.Fixed{Mant: v}) }
 
 // Fixed returns the constant v.
-func Fixed(v num.Fixed) Scalar { return Scalar{word: v.Mant, exp: int32(v.Exp)} }
+func Fixed(v num.Fixed) Scalar {
+	switch word, fits := v.Mant.Int64(); {
+	case !fits:
+		return Scalar{form: &form{wide: v.Mant.Big(), exp: int32(v.Exp)}}
+	case v.Exp == 0:
+		return Scalar{word: word}
+	case -sharedExps <= v.Exp && v.Exp < sharedExps:
+		return Scalar{word, &fixedForms[v.Exp+sharedExps]}
+	default:
+		return Scalar{word, &form{exp: int32(v.Exp)}}
+	}
+}
 
 // Float returns the constant v, which may be infinite or NaN.
-func Float(v float64) Scalar { return Scalar{word: num.I(int64(math.Float64bits(v))), kind: float} }
+func Float(v float64) Scalar { return Scalar{int64(math.Float64bits(v)), floatForm} }
 
 // Bool returns the constant 1 or 0.
 func Bool(v bool) Scalar {
@@ -44,20 +89,17 @@ func Bool(v bool) Scalar {
 	return Scalar{}
 }
 
-func reference(element int) Scalar { return Scalar{word: num.I(int64(element)), kind: ref} }
+func reference(element int) Scalar { return Scalar{int64(element), refForm} }
 
 // IsConst reports whether s is known now.
-func (s Scalar) IsConst() bool { return s.kind != ref }
+func (s Scalar) IsConst() bool { return s.form != refForm }
 
 // Element returns the number of the result that a run-time value refers to.
-func (s Scalar) Element() int {
-	v, _ := s.word.Int64()
-	return int(v)
-}
+func (s Scalar) Element() int { return int(s.word) }
 
 // Same reports whether s and t are one run-time value, or equal constants.
 func (s Scalar) Same(t Scalar) bool {
-	if s.kind == t.kind && s.exp == t.exp && s.word.Equal(t.word) {
+	if s == t {
 		return true
 	}
 	order, ordered := 0, false
@@ -69,10 +111,11 @@ func (s Scalar) Same(t Scalar) bool {
 
 // Fixed returns a finite constant exactly, and false for anything else.
 func (s Scalar) Fixed() (num.Fixed, bool) {
-	if s.kind == float {
+	if s.isFloat() {
 		return num.FromFloat(s.Float64())
 	}
-	return num.Fixed{Mant: s.word, Exp: int(s.exp)}, s.kind == exact
+	word, exp, k := s.parts()
+	return num.Fixed{Mant: word, Exp: int(exp)}, k == exact
 }
 
 // Integer returns a whole constant, and false for anything else.
@@ -91,33 +134,35 @@ func (s Scalar) Int64() (int64, bool) {
 
 // Float64 returns the float64 nearest to a constant.
 func (s Scalar) Float64() float64 {
-	if s.kind == float {
-		bits, _ := s.word.Int64()
-		return math.Float64frombits(uint64(bits))
+	if s.isFloat() {
+		return math.Float64frombits(uint64(s.word))
 	}
-	f, _ := num.Fixed{Mant: s.word, Exp: int(s.exp)}.Float64()
+	word, exp, _ := s.parts()
+	f, _ := num.Fixed{Mant: word, Exp: int(exp)}.Float64()
 	return f
 }
 
 // IsZero reports whether s is the constant 0.
 func (s Scalar) IsZero() bool {
-	return s.kind == exact && s.word.Is(0) || s.kind == float && s.Float64() == 0
+	word, _, k := s.parts()
+	return k == exact && word.Is(0) || k == float && s.Float64() == 0
 }
 
 // String returns a constant in decimal, or a run-time value's number after a %.
 func (s Scalar) String() string {
-	switch s.kind {
+	word, exp, k := s.parts()
+	switch k {
 	case ref:
-		return "%" + s.word.String()
+		return "%" + word.String()
 	case float:
 		return strconv.FormatFloat(s.Float64(), 'g', -1, 64)
 	}
-	return num.Fixed{Mant: s.word, Exp: int(s.exp)}.String()
+	return num.Fixed{Mant: word, Exp: int(exp)}.String()
 }
 
 // Compare orders two constants exactly. It reports false if either is NaN.
 func Compare(s, t Scalar) (order int, ordered bool) {
-	if s.kind == exact || t.kind == exact {
+	if s.isExact() || t.isExact() {
 		x, finiteX := s.Fixed()
 		y, finiteY := t.Fixed()
 		switch {

@@ -111,7 +111,18 @@ func arange(c *call) any {
 	to := dtypeOr(c, t)
 	second := c.Cast(c.Add(first, step), to)
 	first = c.Cast(first, to)
+	if to == ndarray.Int64 && max(math.Abs(first.Item().Float64()), math.Abs(second.Item().Float64())) < 1<<32 {
+		return countFrom(c, first.Item(), second.Item(), int(max(count, 0)))
+	}
 	return c.Cast(c.Add(first, c.Mul(c.Cast(ndarray.Range(int(max(count, 0))), to), c.Sub(second, first))), to)
+}
+
+// countFrom is arange for small whole numbers, with no array but its result.
+func countFrom(c *call, first, second tensor.Scalar, count int) array {
+	a, _ := first.Int64()
+	b, _ := second.Int64()
+	c.Spend(count)
+	return ndarray.Of(tensor.Generate([]int{count}, func(i int) tensor.Scalar { return tensor.Int(a + int64(i)*(b-a)) }), ndarray.Int64)
 }
 
 func linspace(c *call, start, stop array, count int, endpoint bool) array {
