@@ -36,7 +36,7 @@ func (p *Planner) Build(s *schema.Selection) ([]Built, error) {
 		results[i] = p.buildInPlace(s.Targets[i], nil)
 		return results[i].Err
 	})
-	return results, p.sweepAllBut(nil, s.Patterns, labels)
+	return results, p.sweepAllBut(nil, s.Patterns, append(labels, s.Skipped...))
 }
 
 func (p *Planner) buildInPlace(k *schema.Target, then func(*target)) Built {

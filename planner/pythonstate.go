@@ -13,7 +13,8 @@ import (
 // readState reads what Python can depend on beside the content of files. Each has
 // a name that no clean path can be, and so is tracked just as a file is:
 //
-//	env://NAME        an environment variable
+//	env://NAME        an environment variable, or with no name all of them
+//	status://PATH     a file's size, date and mode
 //	exists://PATH     whether there is a file or a folder
 //	folder://PATH     the names in a folder
 //	modules://PATH    those of them that can be imported
@@ -22,6 +23,11 @@ func (p *Planner) readState(name string) (text []byte, isState bool, err error) 
 	switch {
 	case !isState:
 		return nil, false, nil
+	case kind == "env" && path == "":
+		return p.wholeEnvironment(), true, nil
+	case kind == "status":
+		text, err := p.fileStatus(path)
+		return text, true, err
 	case kind == "env":
 		value, isSet := p.disk.LookupEnv(path)
 		return fmt.Append(nil, isSet, value), true, nil

@@ -13,6 +13,8 @@ type Selection struct {
 	Workspace *Workspace
 	Patterns  []Pattern
 	Targets   []*Target
+	// Skipped names those that the patterns select too, but that are to be left as they are.
+	Skipped []Label
 	// Used holds every target that the selected ones depend on, directly or not.
 	// There is no cycle among them.
 	Used map[Label]*Target

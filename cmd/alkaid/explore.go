@@ -13,7 +13,8 @@ import (
 	"github.com/alkaid-build/alkaid/report"
 )
 
-const defaultSweep = "stages=0,1,2,4,8"
+// The sweeps for no keys. A processor's iteration may take as many cycles as each clock needs.
+const kernelSweep, processorSweep = "stages=0,1,2,4,8", "ii=64 clock=50MHz,100MHz,200MHz,400MHz"
 
 type exploreOptions struct {
 	csv, svg string
@@ -26,15 +27,12 @@ func (a *app) exploreCommand() *cobra.Command {
 		Use:   "explore LABEL [KEY=VALUE,VALUE...]...",
 		Short: "Estimate a target for every combination of some keys' values, and mark the Pareto front",
 		Long: "Estimate a target for every combination of some manifest keys' values, and mark the Pareto front.\n" +
-			"With no keys, it sweeps " + defaultSweep + ". The target's outputs are not touched.",
+			"With no keys, it sweeps " + kernelSweep + ", or for a processor " + processorSweep + ".\nThe target's outputs are not touched.",
 		Example: "  alkaid explore :fir params.taps=8,16 clock=200MHz,400MHz --svg fir.svg\n" +
 			"  alkaid explore :tagger stages=1..6 tolerance=1e-2,1e-4 effort=fast,max --csv tagger.csv",
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 || strings.Contains(args[0], "=") {
 				return fmt.Errorf("explore takes a LABEL first\nusage: %s", command.UseLine())
-			}
-			if len(args) == 1 {
-				args = append(args, defaultSweep)
 			}
 			return a.explore(args[0], args[1:], o)
 		},
@@ -58,6 +56,11 @@ func (a *app) explore(label string, specs []string, o exploreOptions) error {
 	k, err := a.openOne("explore", label)
 	if err != nil {
 		return err
+	}
+	if len(specs) == 0 && k.Processor != nil {
+		specs = strings.Fields(processorSweep)
+	} else if len(specs) == 0 {
+		specs = []string{kernelSweep}
 	}
 	keys, variants, err := k.Sweep(specs, planner.Vocabulary())
 	if err != nil {

@@ -19,10 +19,18 @@ func (a *app) openAffected(labels []string) (*schema.Selection, error) {
 	if err != nil || a.since == nil {
 		return selection, err
 	}
-	a.withProgress(func() { selection.Targets, err = a.planner.Affected(selection.Targets, *a.since) })
+	all := selection.Targets
+	a.withProgress(func() { selection.Targets, err = a.planner.Affected(all, *a.since) })
 	if err != nil {
 		return nil, err
 	}
-	selection.Patterns = nil             // or the outputs of the other targets would be swept away
+	affected := selection.Targets
+	for _, k := range all {
+		if len(affected) > 0 && affected[0] == k {
+			affected = affected[1:]
+		} else {
+			selection.Skipped = append(selection.Skipped, k.Label)
+		}
+	}
 	return selection, a.start(selection) // what it took to choose is not counted as part of the build
 }

@@ -19,10 +19,9 @@ const (
 )
 
 // choose keeps the units that save more logic than their multiplexers take. It
-// returns the share of all logic that they are expected to save.
-func (g *grouping) choose(o *Options) float64 {
+// returns the LUTs that they are expected to save, and those of all the logic unrolled.
+func (g *grouping) choose(o *Options) (saved, all float64) {
 	unrolled, kept := g.unrolledLUTs(o.costs()), g.units[:0]
-	saved, all := 0.0, 1.0
 	for _, luts := range unrolled {
 		all += luts
 	}
@@ -40,7 +39,7 @@ func (g *grouping) choose(o *Options) float64 {
 		g.markMade(u)
 	}
 	g.units = kept
-	return saved / all
+	return saved, all
 }
 
 // unrolledLUTs charges each node of the lowered graph to the element that it was built for.

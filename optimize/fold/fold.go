@@ -54,15 +54,16 @@ func Fold(g *tensor.Graph, o Options) (*circuit.Circuit, *modulo.Schedule, error
 	}
 	f := newForest(s, o.II)
 	units := f.group(f.findTrees())
-	share := units.choose(&o)
+	saved, all := units.choose(&o)
 	d := units.cut(o.Rules())
 	if len(d.calls) == 0 {
 		return whole(s.lowered.Prune()).assemble(&o)
 	}
 	c, calls, err := d.assembleFolded(&o)
 	// A small saving may be none, once the optimiser has had all the logic in one piece.
+	// So may a large one, if the delays of a long recurrence take it back.
 	const sureShare = 0.3
-	if share >= sureShare || o.Estimate == nil {
+	if o.Estimate == nil || saved >= sureShare*all && (err != nil || float64(o.luts(c)) <= (1-sureShare)*all) {
 		return c, calls, err
 	}
 	plain, plainCalls, plainErr := whole(s.lowered.Prune()).assemble(&o)

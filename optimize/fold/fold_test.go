@@ -107,6 +107,15 @@ func TestFoldingIsExactAndSavesLogic(t *testing.T) {
 	}
 }
 
+func TestALongRecurrenceIsNoLargerFolded(t *testing.T) {
+	s, o := sample{function: "every_step", shape: []int{300}}, options(3)
+	folded, lowered := exact(t, s.trace(), o)
+	unrolled := targets.Design{Name: "unrolled", Device: o.Device, Graph: testenv.Must(optimize.Run(lowered, o.Options))}
+	if got, whole := luts(folded), luts(unrolled); got > 1.01*whole { // the handshake takes a few
+		t.Errorf("it takes %.0f LUTs, and %.0f unrolled", got, whole)
+	}
+}
+
 func TestAnyIIAndClockIsExact(t *testing.T) {
 	for i, s := range append(samples, sample{"only_wires", []int{3}, 2, 0}, sample{"one_rounded_product", []int{12}, 12, 0}) {
 		for k, ii := range []int{s.ii/(2+i%5) + 1, 2*s.ii + 1} {

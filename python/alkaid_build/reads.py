@@ -6,15 +6,18 @@ import os
 import pathlib
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from importlib import machinery
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
 from . import places
 
 _IMPORT_SYSTEM = "<frozen importlib"
+# The standard library's functions that pass on a file's status, and those that list the environment.
+_STATUS_READERS = {"stat", "lstat", "getsize", "getmtime", "getatime", "getctime"}
+_LISTERS = {"__iter__", "copy", "update", "__or__", "__ror__", "__repr__", "__eq__", "<genexpr>"}
 
 
 class _SourceLoader(machinery.SourceFileLoader):
@@ -40,6 +43,17 @@ def _strings(code: CodeType) -> Iterator[str]:
                 yield item
 
 
+def _user_asks(helpers: Container[str]) -> bool:
+    """Tell whether the caller was called by the user's own code, directly or through some installed functions."""
+    frame: FrameType | None = sys._getframe(2)
+    while frame:
+        code = frame.f_code
+        if not places.is_installed(code.co_filename) and not code.co_filename.startswith("<frozen"):
+            return True
+        frame = frame.f_back if code.co_name in helpers else None
+    return False
+
+
 class Reads:
     """Watches this process for the rest of its life."""
 
@@ -53,7 +67,8 @@ class Reads:
         sys.path_hooks.insert(0, _user_finder)
         sys.path_importer_cache.clear()
         sys.addaudithook(self._audit)
-        self._watch_without_events()
+        self._watch_statuses()
+        self._watch_environment()
 
     @contextlib.contextmanager
     def _unwatched(self) -> Iterator[None]:
@@ -99,9 +114,18 @@ class Reads:
             caller = sys._getframe(1).f_code.co_filename
             imports = caller.startswith(_IMPORT_SYSTEM) or os.path.join("importlib", "metadata") in caller
             self._note("modules" if imports else "folder", args[0] or ".")
+            if event == "os.scandir" and _user_asks(()):  # its entries give their status in C
+                self._note_statuses(args[0] or ".")
         elif event == "exec" and isinstance(code := args[0], CodeType) and code.co_filename.endswith(".py"):
             for text in _strings(code) if self._own(code.co_filename) else ():
                 self.note_if_file(text, os.path.dirname(code.co_filename))
+
+    def _note_statuses(self, folder: Any) -> None:
+        paths = []
+        with self._unwatched(), contextlib.suppress(OSError, TypeError):
+            paths = [os.path.join(os.fsdecode(folder), os.fsdecode(name)) for name in os.listdir(folder)]
+        for path in paths:
+            self._note("status", path)
 
     def _opened(self, path: Any, flags: int) -> None:
         if flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) == 0:
@@ -109,11 +133,11 @@ class Reads:
         if flags & (os.O_WRONLY | os.O_RDWR) and (name := self._own(path)):
             self.written.add(name)
 
-    def _watch_without_events(self) -> None:
-        stat, variable = os.stat, type(os.environ).__getitem__
+    def _watch_statuses(self) -> None:
+        stat, lstat = os.stat, os.lstat
 
         def watched_stat(path: Any, **options: Any) -> os.stat_result:
-            self._note("exists", path)
+            self._note("status" if _user_asks(_STATUS_READERS) else "exists", path)
             try:
                 return stat(path, **options)
             except FileNotFoundError:
@@ -121,18 +145,32 @@ class Reads:
                     self.absent.append(name)
                 raise
 
+        def watched_lstat(path: Any, **options: Any) -> os.stat_result:
+            if _user_asks(_STATUS_READERS):
+                self._note("status", path)
+            return lstat(path, **options)
+
+        for supporting in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
+            supporting.update([new for old, new in ((stat, watched_stat), (lstat, watched_lstat)) if old in supporting])
+        os.stat, os.lstat = watched_stat, watched_lstat
+        if accessor := getattr(pathlib, "_normal_accessor", None):  # Python 3.10 keeps its own reference
+            accessor.stat = watched_stat
+
+    def _watch_environment(self) -> None:
+        variable, names = type(os.environ).__getitem__, type(os.environ).__iter__
+
         def watched_variable(environ: Any, name: Any) -> Any:
-            if sys._getframe(1).f_code.co_name not in ("__iter__", "copy"):  # a copy is for a child process
+            if sys._getframe(1).f_code.co_name not in ("__iter__", "copy"):
                 self.digests[f"env://{os.fsdecode(name)}"] = ""
             return variable(environ, name)
 
-        for supporting in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
-            if stat in supporting:
-                supporting.add(watched_stat)
-        os.stat = watched_stat
-        if accessor := getattr(pathlib, "_normal_accessor", None):  # Python 3.10 keeps its own reference
-            accessor.stat = watched_stat
+        def watched_names(environ: Any) -> Any:
+            if _user_asks(_LISTERS):  # a library's copy is for a child process
+                self.digests["env://"] = ""
+            return names(environ)
+
         type(os.environ).__getitem__ = watched_variable  # type: ignore[method-assign]
+        type(os.environ).__iter__ = watched_names  # type: ignore[method-assign]
 
     def finish(self) -> list[dict[str, str]]:
         """Stop watching, and list what was read, with the interpreter and its packages."""

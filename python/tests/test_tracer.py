@@ -99,6 +99,28 @@ def top(x, offset):
     assert workspace.result() == 31
 
 
+@pytest.mark.parametrize("copy", ["os.environ.copy()", "{**os.environ}", "dict(os.environ.items())"])
+def test_a_variable_read_from_a_copy(workspace, copy):
+    workspace.write({"top.py": f"import os\ndef top(x, offset): return x + int({copy}.get('BIAS', 0))"})
+    assert workspace.result() == 10
+    workspace.env["BIAS"] = "2"
+    assert workspace.result() == 12
+
+
+@pytest.mark.parametrize(
+    "status", ["os.stat(name)", "os.lstat(name)", "Path(name).stat()", "next(os.scandir('extra')).stat()"]
+)
+def test_a_files_size_and_date(workspace, status):
+    body = f"x + {status}.st_size + int({status}.st_mtime)"
+    workspace.write(
+        {"top.py": f"import os\nfrom pathlib import Path\nname = 'extra/' + chr(97)\ntop = lambda x, offset: {body}"}
+    )
+    for text, date in [("", 1), ("", 2), ("abc", 2)]:
+        workspace.write({"extra/a": text})
+        os.utime(workspace.root / "extra/a", (date, date))
+        assert workspace.result() == 10 + len(text) + date
+
+
 def test_is_cached_until_a_package_changes(workspace):
     assert workspace.executed() > 0
     workspace.write({"notes.txt": "unrelated", "more.txt": ""})

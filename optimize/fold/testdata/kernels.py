@@ -155,3 +155,11 @@ def nothing_repeats(x):
 
 def only_wires(x):
     return x[::-1]
+
+
+def every_step(x):
+    y, steps = 0, []
+    for v in x:
+        y = np.clip((y * 3 + v * 5) >> 2, -128, 127)
+        steps.append(y)
+    return np.array(steps)
