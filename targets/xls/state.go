@@ -103,7 +103,7 @@ func (s *state) start(name string, id int) (string, error) {
 func place(word *big.Int, low, bits int, v num.Int) {
 	v = v.Wrap(bits, false)
 	for i := range v.BitLen() {
-		word.SetBit(word, low+i, uint(v.Bit(i)))
+		word.SetBit(word, low+i, v.Bit(i))
 	}
 }
 
