@@ -32,11 +32,14 @@ type AreaTerms struct {
 	Deep float64 `yaml:"deep"`
 	// DeepTable is the like for each LUT of a wide table that has a pattern.
 	DeepTable float64 `yaml:"deep_table,omitempty"`
+	// Restructured is a LUT of logic that was restructured before it was mapped, whatever it served.
+	// Without this weight, no logic is.
+	Restructured float64 `yaml:"restructured,omitempty"`
 }
 
 // List returns the terms in a fixed order.
 func (t *AreaTerms) List() []*float64 {
-	return []*float64{&t.Sum, &t.Counter, &t.Compare, &t.Mux, &t.Gate, &t.Table, &t.TableMux, &t.Inverter, &t.Shift, &t.Carry, &t.Deep, &t.DeepTable}
+	return []*float64{&t.Sum, &t.Counter, &t.Compare, &t.Mux, &t.Gate, &t.Table, &t.TableMux, &t.Inverter, &t.Shift, &t.Carry, &t.Deep, &t.DeepTable, &t.Restructured}
 }
 
 // DelayTerms holds a number for each kind of step on a path: how many the path

@@ -40,5 +40,5 @@ logic:
 
 # From `alkaid calibrate`: Yosys 0.69.
 mapping:
-  area: {sum: 0.993, counter: 0.901, compare: 1, mux: 1.005, gate: 1.086, table: 1.007, table_mux: 1.207,
-    inverter: 1.017, shift: 0.779, carry: 0, deep: 0.42, deep_table: 0.714}
+  area: {sum: 1.004, counter: 1.021, compare: 0.958, mux: 0.981, gate: 1.097, table: 1.002, table_mux: 1.06,
+    inverter: 0.99, shift: 0.758, carry: 0, deep: 0.358, deep_table: 0.724, restructured: 1.01}

@@ -184,10 +184,9 @@ func (e *expansion) chain(a, b addend, out []signal) (carried signal) {
 			e.making = counterGate
 			out[i], carried = e.fullAdd(x, y, carried)
 		case e.selectChain:
-			selects, below := e.xor(x, y), carried
-			if out[i], carried = e.selectPlace(below, selects, x); i%cellPlaces != cellPlaces-1 {
-				carried = e.add(carry, innerCarry, below, selects, x)
-			}
+			selects := e.xor(x, y)
+			out[i], _ = e.selectPlace(carried, selects, x)
+			carried = e.add(carry, innerCarry, carried, selects, x)
 		case e.pairedChain && b.minus:
 			out[i], carried = e.directPlace(carried, x, y.not(), 1)
 		default:
@@ -197,8 +196,8 @@ func (e *expansion) chain(a, b addend, out []signal) (carried signal) {
 	return carried
 }
 
-// A chain is made of cells with cellPlaces each, inside which no carry can be replaced.
-const cellPlaces, innerCarry = 4, 1
+// innerCarry is the function of a carry that only the next place reads, and that the tool cannot replace.
+const innerCarry = 1
 
 func (e *expansion) selectPlace(below, selects, data signal) (sum, carried signal) {
 	switch {
@@ -231,31 +230,44 @@ func (e *expansion) equal(a, b []signal) signal {
 	return e.and(e.equal(a[:half], b[:half]), e.equal(a[half:], b[half:]))
 }
 
-func (e *expansion) lessByGates(a, b []signal) signal {
-	less := zero
-	for i := range a {
-		less = e.mux(e.xor(a[i], b[i]), b[i], less)
+// compareByGates returns a = b and a < b, working down from the top.
+func (e *expansion) compareByGates(a, b []signal) (equal, less signal) {
+	equal = one
+	for i := len(a) - 1; i >= 0; i-- {
+		less, equal = e.or(less, e.and(equal, e.and(a[i].not(), b[i]))), e.and(equal, e.xor(a[i], b[i]).not())
 	}
-	return less
+	return equal, less
 }
 
 // less returns a < b. A select chain takes as many columns in a place as a LUT can compare.
 func (e *expansion) less(a, b []signal) signal {
+	e.making = compareGate
 	group := e.lutInputs
 	varies := func(s signal) bool { return !s.isConstant() }
 	if slices.ContainsFunc(a, varies) && slices.ContainsFunc(b, varies) {
 		group /= 2
+	} else if len(a) <= group {
+		return e.lessByTable(a, b)
 	}
-	switch e.making = compareGate; {
-	case len(a) <= group || e.selectChain && len(a) <= e.longestSoftSum*group:
-		return e.lessByGates(a, b)
-	case !e.selectChain:
+	if !e.selectChain && len(a) > group {
 		return e.chain(addend{bits: a}, addend{bits: b, minus: true}, make([]signal, len(a))).not()
 	}
 	less := zero
-	for low := 0; low < len(a); low += group {
-		x, y := a[low:min(low+group, len(a))], b[low:min(low+group, len(a))]
-		_, less = e.selectPlace(less, e.equal(x, y), e.lessByGates(x, y))
+	for low, high := 0, (len(a)-1)%group+1; low < len(a); low, high = high, high+group {
+		if equal, below := e.compareByGates(a[low:high], b[low:high]); len(a) <= e.longestSoftSum*group {
+			less = e.or(below, e.and(equal, less))
+		} else {
+			_, less = e.selectPlace(less, equal, below)
+		}
+	}
+	return less
+}
+
+// lessByTable returns a < b where one is constant, choosing on the top bit first.
+func (e *expansion) lessByTable(a, b []signal) signal {
+	less := zero
+	for i := range a {
+		less = e.mux(e.xor(a[i], b[i]), b[i], less)
 	}
 	return less
 }

@@ -29,25 +29,26 @@ type Circuit struct {
 
 const plain, complement = 1, 2
 
-// Map covers a netlist with the cells of a device.
+// Map covers a netlist, as it is, with the cells of a device.
 func Map(net *netlist.Netlist, device *perf.Device) *Circuit {
-	c := &Circuit{fabric: fabricOf(device)}
-	w, outputs := expand(net, c.fabric)
-	cuts := newCovering(w, outputs, c.fabric)
-	trims := 0
-	if w.sweeper != nil {
-		trims = 2
+	f := fabricOf(device)
+	w, outputs := expand(net, f)
+	if f.sweeps && len(w.nodes) <= mostSwept {
+		w, outputs = sweep(w, outputs, (*network).whole)
 	}
-	readers, deadlines := cuts.cover(outputs, trims)
-	c.nodes, c.outputs, c.readers = w.nodes, outputs, readers
+	return newCircuit(cover(w, outputs, f, quick(f)))
+}
+
+func newCircuit(luts *covering) *Circuit {
+	c := &Circuit{fabric: luts.fabric, nodes: luts.nodes, outputs: luts.outputs, readers: luts.readers}
 	c.findPolarities()
 	c.supports = c.tableSupports()
 	for i := range int32(len(c.nodes)) {
-		if i > 0 && readers[i] > 0 {
+		if i > 0 && c.readers[i] > 0 {
 			c.count(i)
 		}
 	}
-	c.countDeep(func(i int) int32 { return deadlines[i] - cuts.ready[i] })
+	c.countDeep(func(i int) int32 { return luts.deadlines[i] - luts.arrivals[i] })
 	if c.shiftRegisters {
 		c.countShiftRegisters()
 	}
@@ -80,8 +81,9 @@ func (c *Circuit) needsInverter(i int32) bool {
 
 func (c *Circuit) count(i int32) {
 	n, area := &c.nodes[i], &c.Area
+	luts := float64(int(1) << max(int(n.arity)-mostInputs, 0)) // a wider one is several, joined by the slice's multiplexers
 	if c.needsInverter(i) {
-		area.Inverter++
+		area.Inverter += luts
 	}
 	if c.absorbedBy(n) != nil {
 		return
@@ -103,6 +105,8 @@ func (c *Circuit) count(i int32) {
 		area.Mux++
 	case plainGate:
 		area.Gate++
+	case restructuredGate:
+		area.Restructured += luts
 	case tableGate:
 		area.Table++
 	case tableMuxGate:

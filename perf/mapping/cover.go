@@ -1,133 +1,214 @@
 package mapping
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
-// selection is a cut for every gate. A gate that some cell reads becomes a LUT,
-// and its inputs are replaced by its cut.
-type selection struct {
-	*covering
-	chosen []cut
-	// cellReaders counts the cells that read each node, and deadlines says by when it must settle.
-	cellReaders, deadlines []int32
-	// steps is how many more cuts trim may visit, which keeps long chains of gates linear.
+// Gates are covered with LUTs in rounds, by the method of priority cuts. The first
+// rounds find how soon the slowest path can end, and the later ones save area
+// without making it later.
+
+// round is one visit to every gate, from the inputs up.
+type round struct {
+	order
+	pricing
+	// fresh says to find cuts anew, rather than to rank again those of the last round.
+	fresh bool
+}
+
+// pricing says how a cut is charged for the LUTs behind it.
+type pricing uint8
+
+const (
+	byGates pricing = iota // each is shared among the gates that read it
+	byLUTs                 // each is shared among about the LUTs that now read it
+	exactly                // those that nothing else reads count whole
+)
+
+// effort is how to look for a cover.
+type effort struct {
+	// keptCuts is how many cuts a gate remembers.
+	keptCuts int
+	// areas holds the cost of a LUT of each size that is allowed. A thousandth for
+	// each wire decides between covers that are otherwise equal.
+	areas []float32
+	// sparePs is how much later than it might the slowest path may end.
+	sparePs int32
+	rounds  []round
+}
+
+// thorough is the search that Yosys asks of ABC.
+func thorough(sparePs int32) effort {
+	return effort{8, []float32{1, 1.001, 2.002, 3.003, 3.004, 3.005, 5.006, 10.007, 20.008}, sparePs, []round{
+		{soonestThenNarrow, byGates, true}, {soonestThenSmall, byGates, true}, {smallest, byGates, true},
+		{smallest, byLUTs, true}, {smallest, exactly, true}, {smallest, exactly, true},
+	}}
+}
+
+// quick counts LUTs, and leaves out the search for speed, which says little of gates that a tool would restructure first.
+func quick(f fabric) effort {
+	areas := []float32{1, 1.001, 1.002, 1.003, 1.004, 1.005, 1.006}[:f.lutInputs+1]
+	return effort{4, areas, 0, []round{{smallest, byGates, true}, {smallest, byLUTs, true}, {smallest, exactly, false}}}
+}
+
+type covering struct {
+	*network
+	fabric
+	effort
+	round
+	outputs []signal
+	// fanouts counts the gates and cells that read each node, and readers the LUTs and cells.
+	fanouts, readers []int32
+	// sharers is among how many readers a node's area is shared out.
+	sharers             []float32
+	arrivals, deadlines []int32
+	// flows holds what a reader is charged for each node.
+	flows []float32
+	// best and options hold the cut that each gate takes, and those that its readers build on.
+	best    []cut
+	options [][]cut
+	spare   []cut
+	// period is by when every path must end.
+	period int32
+	// steps is how many more cuts exact pricing may visit, which keeps long chains of gates linear.
 	steps int
+
+	ranked, partial, extended ranking
 }
 
-// cover chooses the LUTs, and trims them so many times.
-func (c *covering) cover(outputs []signal, trims int) (readers, deadlines []int32) {
-	const stepsPerNode = 200
-	s := &selection{covering: c, chosen: make([]cut, len(c.nodes)), steps: stepsPerNode * len(c.nodes)}
-	s.workBack(outputs, func(i int32) { s.chosen[i] = c.choose(i, s.deadlines[i]-lutPs, s.cellReaders) })
-	for range trims {
-		s.trim()
-		s.workBack(outputs, func(int32) {})
-	}
-	return s.cellReaders, s.deadlines
-}
+const never = math.MaxInt32 / 2
 
-// workBack finds the readers and deadlines, and lets choose see each gate once they are known.
-func (s *selection) workBack(outputs []signal, choose func(gate int32)) {
-	latest := int32(0)
-	for i, pinned := range s.pinned {
-		if pinned {
-			latest = max(latest, s.ready[i])
+// cover makes each gate that a cell reads a LUT, whose inputs are its cut.
+func cover(w *network, outputs []signal, f fabric, e effort) *covering {
+	const stepsPerNode = 5000
+	size := len(w.nodes)
+	c := &covering{network: w, fabric: f, effort: e, period: never, outputs: outputs, steps: stepsPerNode * size,
+		sharers: make([]float32, size), arrivals: make([]int32, size), flows: make([]float32, size),
+		deadlines: slices.Repeat([]int32{never}, size), best: make([]cut, size), options: make([][]cut, size),
+		ranked: ranking{most: e.keptCuts}, partial: ranking{most: 2 * e.keptCuts}, extended: ranking{most: 2 * e.keptCuts}}
+	c.fanouts, c.readers = w.readers(outputs), make([]int32, size)
+	for _, c.round = range e.rounds {
+		for i := int32(1); int(i) < size; i++ {
+			if c.fanouts[i] > 0 {
+				c.visit(i)
+			}
 		}
+		c.workBack()
 	}
-	s.cellReaders, s.deadlines = make([]int32, len(s.nodes)), slices.Repeat([]int32{latest}, len(s.nodes))
-	for _, output := range outputs {
-		s.cellReaders[output.node()]++
-	}
-	for i := int32(len(s.nodes) - 1); i > 0; i-- {
-		n := &s.nodes[i]
-		if n.isGate() && s.readers[i] > 0 {
-			choose(i)
-		}
-		if s.cellReaders[i] == 0 {
-			continue
-		}
-		if n.isGate() {
-			n.arity = uint8(s.chosen[i].size)
-			for j, leaf := range s.chosen[i].nodes() {
+	for i := range w.nodes {
+		if n := &w.nodes[i]; n.isGate() && c.readers[i] > 0 {
+			n.arity = uint8(c.best[i].size)
+			for j, leaf := range c.best[i].nodes() {
 				n.in[j] = signal(2 * leaf)
 			}
 		}
-		for input, x := range n.inputs() {
-			if s.cellReaders[x.node()]++; n.kind != register {
-				s.deadlines[x.node()] = min(s.deadlines[x.node()], s.deadlines[i]-s.delay(n, input))
-			}
-		}
 	}
+	return c
 }
 
-// choose returns the cut that is ready in time and adds least to what is already read.
-func (c *covering) choose(i, deadline int32, readers []int32) (best cut) {
-	for _, option := range c.cutsOf(i) {
-		if option.ready > deadline {
-			continue
-		}
-		option.flow = c.areas[option.size]
-		for _, leaf := range option.nodes() {
-			if readers[leaf] == 0 {
-				option.flow += c.flow[leaf]
-			}
-		}
-		if best.size == 0 || option.cheaper(&best) {
-			best = option
+// cellArrival returns when a node that is no gate settles.
+func (c *covering) cellArrival(n *node) (latest int32) {
+	if n.kind == register {
+		return c.registerPs
+	}
+	for input, s := range n.inputs() {
+		if !s.isConstant() {
+			latest = max(latest, c.arrivals[s.node()]+c.delay(n, input))
 		}
 	}
-	return best
+	return latest
 }
 
-// trim gives each gate the cut that really takes least area, given all the others.
-func (s *selection) trim() {
-	arrivals := make([]int32, len(s.nodes))
-	for i := int32(1); int(i) < len(s.nodes) && s.steps > 0; i++ {
-		switch n := &s.nodes[i]; {
-		case s.readers[i] == 0:
+func (c *covering) visit(i int32) {
+	n, best := &c.nodes[i], &c.best[i]
+	if !n.isGate() {
+		c.arrivals[i] = c.cellArrival(n)
+		return
+	}
+	if best.size == 0 {
+		*best, c.options[i] = ownCut(n), c.room(c.keptCuts+1)
+	}
+	if c.pricing != byGates && c.readers[i] > 0 {
+		c.drop(best)
+		defer c.take(best)
+	}
+	c.time(best)
+	c.price(best)
+	if c.ranked.cuts = c.ranked.cuts[:0]; c.pricing != byGates {
+		c.ranked.insert(best, c.order)
+	}
+	c.findCuts(i)
+	if found := &c.ranked.cuts[0]; c.pricing != byGates || found.arrival <= c.deadlines[i] {
+		*best = *found
+	}
+	c.options[i] = append(append(c.options[i][:0], c.ranked.cuts...), alone(i))
+	c.arrivals[i], c.flows[i] = best.arrival, best.area/c.share(i)
+}
+
+// share returns among how many a gate's area is shared out.
+func (c *covering) share(i int32) float32 {
+	if c.pricing == byGates {
+		c.sharers[i] = float32(c.fanouts[i])
+		return c.sharers[i]
+	}
+	if c.sharers[i] = (c.sharers[i] + c.sharers[i] + float32(c.readers[i])) / 3; c.readers[i] == 0 {
+		return 1
+	}
+	return c.sharers[i]
+}
+
+func ownCut(n *node) (own cut) {
+	for _, s := range n.inputs() {
+		leaf := alone(s.node())
+		own.join(&own, &leaf, widestCut)
+	}
+	return own
+}
+
+// workBack finds the readers and deadlines of the present cover.
+func (c *covering) workBack() {
+	latest := int32(0)
+	for i, readers := range c.fanouts {
+		if c.readers[i], c.deadlines[i] = 0, never; readers > 0 && c.nodes[i].kind == register {
+			latest = max(latest, c.latestOf(c.nodes[i].inputs()))
+		}
+	}
+	latest = max(latest, c.latestOf(c.outputs))
+	if c.pricing == byGates {
+		c.period = min(c.period, latest+c.sparePs)
+	}
+	end := max(latest, c.period)
+	for _, s := range c.outputs {
+		c.read(s.node(), end)
+	}
+	for i := len(c.nodes) - 1; i > 0; i-- {
+		switch n, u := &c.nodes[i], &c.best[i]; {
+		case c.readers[i] == 0:
 		case n.isGate():
-			s.trimGate(i, arrivals)
+			leaves := c.latestFirst(u)
+			for pin, leaf := range leaves[:u.size] {
+				c.read(leaf, c.deadlines[i]-c.pinPs[u.size][pin])
+			}
+		case n.kind == register:
+			for _, s := range n.inputs() {
+				c.read(s.node(), end)
+			}
 		default:
-			arrivals[i] = s.cellArrival(n, arrivals)
+			for input, s := range n.inputs() {
+				c.read(s.node(), c.deadlines[i]-c.delay(n, input))
+			}
 		}
 	}
 }
 
-func (s *selection) trimGate(i int32, arrivals []int32) {
-	if s.cellReaders[i] > 0 {
-		s.drop(&s.chosen[i])
-		defer s.take(&s.chosen[i])
+func (c *covering) latestOf(signals []signal) (latest int32) {
+	for _, s := range signals {
+		latest = max(latest, c.arrivals[s.node()])
 	}
-	least := float32(-1)
-	for _, option := range append([]cut{s.chosen[i]}, s.cutsOf(i)...) {
-		arrival := int32(lutPs)
-		for _, leaf := range option.nodes() {
-			arrival = max(arrival, arrivals[leaf]+lutPs)
-		}
-		if least >= 0 && arrival > s.deadlines[i] {
-			continue
-		}
-		area := s.take(&option)
-		if s.drop(&option); least < 0 || area < least {
-			least, s.chosen[i], arrivals[i] = area, option, arrival
-		}
-	}
+	return latest
 }
 
-// take adds a LUT and those that only it needs, and returns their area. Drop undoes it.
-func (s *selection) take(u *cut) (area float32) {
-	area, s.steps = s.areas[u.size], s.steps-1
-	for _, leaf := range u.nodes() {
-		if s.cellReaders[leaf]++; s.cellReaders[leaf] == 1 && s.nodes[leaf].isGate() {
-			area += s.take(&s.chosen[leaf])
-		}
-	}
-	return area
-}
-
-func (s *selection) drop(u *cut) {
-	for _, leaf := range u.nodes() {
-		if s.cellReaders[leaf]--; s.cellReaders[leaf] == 0 && s.nodes[leaf].isGate() {
-			s.drop(&s.chosen[leaf])
-		}
-	}
+func (c *covering) read(node, by int32) {
+	c.readers[node], c.deadlines[node] = c.readers[node]+1, min(c.deadlines[node], by)
 }

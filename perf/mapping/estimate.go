@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"math"
+	"sync"
 
 	"github.com/alkaid-build/alkaid/perf"
 	"github.com/alkaid-build/alkaid/targets"
@@ -40,13 +41,7 @@ func estimateLogic(d targets.Design) (perf.Estimate, error) {
 		return e, err
 	}
 	if e.FF = flipFlops(net); model != (perf.Mapping{}) {
-		circuit := Map(net, d.Device)
-		if model.Area != (perf.AreaTerms{}) {
-			e.LUT = int(math.Round(circuit.lut(model.Area)))
-		}
-		if model.Delay != (perf.DelayTerms{}) {
-			e.DelayNs = math.Round(circuit.delayNs(model.Delay)*1000) / 1000
-		}
+		price(&e, net, d.Device)
 	}
 	register := 0.0
 	if d.Clocked() {
@@ -54,6 +49,23 @@ func estimateLogic(d targets.Design) (perf.Estimate, error) {
 	}
 	scaleShares(&e, max(e.DelayNs-register, 0))
 	return e, nil
+}
+
+// price sets the figures that a device has weights for.
+func price(e *perf.Estimate, net *netlist.Netlist, device *perf.Device) {
+	model, circuit := device.Mapping, sync.OnceValue(func() *Circuit { return Map(net, device) })
+	if model.Area != (perf.AreaTerms{}) {
+		f := fabricOf(device)
+		f.restructures = f.restructures && model.Area.Restructured > 0
+		area, restructured := restructuredArea(net, f)
+		if !restructured {
+			area = circuit().Area
+		}
+		e.LUT = int(math.Round(perf.Weigh(area.List(), model.Area.List())))
+	}
+	if model.Delay != (perf.DelayTerms{}) {
+		e.DelayNs = math.Round(circuit().delayNs(model.Delay)*1000) / 1000
+	}
 }
 
 // SafePeriod returns the clock period in nanoseconds that a design is expected to
@@ -75,10 +87,6 @@ func costsOf(d targets.Design) *perf.Device {
 		return d.Device.WithPrimitives()
 	}
 	return d.Device
-}
-
-func (c *Circuit) lut(weights perf.AreaTerms) float64 {
-	return perf.Weigh(c.Area.List(), weights.List())
 }
 
 func (c *Circuit) delayNs(weights perf.DelayTerms) float64 {

@@ -33,9 +33,6 @@ func expand(net *netlist.Netlist, f fabric) (*network, []signal) {
 	}
 	wires := int(e.first[len(net.Cells)])
 	e.network, e.results, e.readers = newNetwork(3*wires), make([]signal, wires), make([]int32, wires)
-	if f.sweeps && wires <= mostSwept {
-		e.sweeper = newSweeper(3 * wires)
-	}
 	var ports netlist.Bits
 	for _, port := range net.Outputs {
 		for _, bits := range port {

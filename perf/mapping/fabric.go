@@ -7,10 +7,12 @@ type fabric struct {
 	lutInputs int
 	// fullInputs makes a LUT well filled. Up to joinedInputs, multiplexers that take no LUT join several.
 	fullInputs, joinedInputs int
-	// areas holds what the tool takes a LUT of each size to cost, its wires included.
-	areas [mostInputs + 1]float32
+	// pinPs holds the delays from the pins of a LUT of each size, fastest first.
+	pinPs [widestCut + 1][widestCut]int32
 	// sweeps says that the tool merges equal nodes, even those of chains.
 	sweeps bool
+	// restructures says that the figures here are close enough to the tool's for trials to follow it.
+	restructures bool
 	// selectChain says that a chain takes a LUT's exclusive or of its operands, and
 	// forms the sum itself. Otherwise it takes the operands, and a LUT forms the sum.
 	selectChain bool
@@ -20,37 +22,53 @@ type fabric struct {
 	// longestSoftSum is the widest sum that is left to plain logic.
 	longestSoftSum int
 	shiftRegisters bool
-	// placePs is the delay of one place on a chain.
-	placePs int32
+	// These are the delays out of a register, onto a chain, along one place of it, and to a place's sum.
+	registerPs, chainPs, placePs, sumPs int32
 }
 
 // Rough delays in picoseconds. They only tell the cover which paths have time to spare.
 const lutPs, chainPs = 700, 300
 
 func fabricOf(d *perf.Device) fabric {
-	f := fabric{lutInputs: min(d.Logic.Table.LUTInputs, mostInputs), longestSoftSum: 2, placePs: 30}
-	f.fullInputs, f.areas = f.lutInputs-1, [...]float32{1, 1, 1, 1, 1, 1, 1}
+	f := fabric{lutInputs: min(d.Logic.Table.LUTInputs, mostInputs), longestSoftSum: 2, chainPs: chainPs, placePs: 30, sumPs: chainPs}
+	f.fullInputs = f.lutInputs - 1
+	for size := range f.pinPs {
+		f.pinPs[size] = [...]int32{lutPs, lutPs, lutPs, lutPs, lutPs, lutPs, lutPs, lutPs}
+	}
 	switch d.Family {
 	case perf.ICE40:
 		f.placePs = 125
 	case perf.ECP5:
 		f.pairedChain, f.longestSoftSum = true, 4
 	case perf.UltraScalePlus:
-		f.selectChain, f.shiftRegisters, f.sweeps = true, true, true
-		f.fullInputs, f.joinedInputs, f.areas = f.lutInputs, 8, [...]float32{1, 2.01, 3.02, 4.03, 4.04, 4.05, 6.06}
+		f.useYosysLibrary()
 	default:
 		f.selectChain = true
 	}
 	return f
 }
 
-// delay returns the time from an input of a cell to its output.
+// useYosysLibrary sets the delays that Yosys gives ABC for AMD's cells. Each pin's includes 300 ps of wire.
+func (f *fabric) useYosysLibrary() {
+	f.selectChain, f.shiftRegisters, f.sweeps, f.restructures = true, true, true, f.lutInputs == mostInputs
+	f.fullInputs, f.joinedInputs = f.lutInputs, widestCut
+	f.registerPs, f.chainPs, f.sumPs = 303, 380, 230
+	for size := range mostInputs + 1 {
+		f.pinPs[size] = [...]int32{427, 538, 707, 772, 931, 942, 0, 0}
+	}
+	f.pinPs[7] = [...]int32{770, 824, 935, 1104, 1169, 1328, 1339, 0}
+	f.pinPs[8] = [...]int32{765, 892, 946, 1057, 1226, 1291, 1450, 1461}
+}
+
+// delay returns the time from an input of a cell that is no gate to its output.
 func (f *fabric) delay(n *node, input int) int32 {
 	switch {
 	case n.kind == carry && input == 0:
 		return f.placePs
-	case n.kind == carry || n.kind == chainSum:
-		return chainPs
+	case n.kind == carry:
+		return f.chainPs
+	case n.kind == chainSum:
+		return f.sumPs
 	}
 	return lutPs
 }

@@ -25,10 +25,12 @@ var (
 	plainDelay = perf.DelayTerms{Register: 1, LUT: 1, Chain: 0.8, Carry: 0.1}
 )
 
-// Fit returns a copy of a device whose estimates have the least squared relative
+// Fit returns a copy of a device whose estimates have the least relative
 // error on the samples. The costs that steer the optimiser stay as they are, so
 // the device builds the same logic as before.
 func Fit(device *perf.Device, samples []Sample) (*perf.Device, error) {
+	fitted := *device
+	fitted.Mapping.Area = plainArea
 	var area []observation
 	var timed []timedCircuit
 	for _, s := range samples {
@@ -38,16 +40,17 @@ func Fit(device *perf.Device, samples []Sample) (*perf.Device, error) {
 		}
 		circuit := Map(net, device)
 		if s.LUT > 0 {
-			area = append(area, observation{circuit.Area.List(), float64(s.LUT)})
+			area = append(area, observation{counts: circuit.Area.List(), value: float64(s.LUT)})
+			if counts, ok := restructuredArea(net, circuit.fabric); ok {
+				area, fitted.Mapping.Area.Restructured = append(area, observation{counts: counts.List(), value: float64(s.LUT)}), 1
+			}
 		}
 		if s.DelayNs > 0 {
 			levels := slices.Max(costsOf(s.Design).Costs(s.Design.Graph).Arrivals(s.Design.Schedule))
 			timed = append(timed, timedCircuit{circuit, levels, s.DelayNs})
 		}
 	}
-	fitted := *device
-	fitted.Mapping.Area = plainArea
-	leastSquares(fitted.Mapping.Area.List(), area)
+	fitRobustly(fitted.Mapping.Area.List(), area)
 	if len(timed) > 0 {
 		fitTiming(&fitted, timed)
 	}
@@ -66,7 +69,7 @@ func fitTiming(d *perf.Device, timed []timedCircuit) {
 	for range rounds {
 		for i, t := range timed {
 			steps := t.SlowestPath(weights)
-			seen[i] = observation{steps.List(), t.ns}
+			seen[i] = observation{counts: steps.List(), value: t.ns}
 		}
 		weights = plainDelay
 		leastSquares(weights.List(), seen)
@@ -74,7 +77,7 @@ func fitTiming(d *perf.Device, timed []timedCircuit) {
 	excess := make([]float64, len(timed))
 	for i, t := range timed {
 		excess[i] = t.ns/t.delayNs(weights) - 1
-		seen[i] = observation{[]*float64{&t.levels, &once}, t.ns}
+		seen[i] = observation{counts: []*float64{&t.levels, &once}, value: t.ns}
 	}
 	slices.Sort(excess)
 	d.Mapping.Delay, d.Mapping.Margin = weights, rounded(max(excess[len(excess)*95/100], 0))
@@ -87,11 +90,32 @@ func fitTiming(d *perf.Device, timed []timedCircuit) {
 type observation struct {
 	counts []*float64
 	value  float64
+	// doubt divides its error by 1 more than itself.
+	doubt float64
 }
 
 const precision = 1000.0
 
 func rounded(v float64) float64 { return math.Round(v*precision) / precision }
+
+// fitRobustly is leastSquares, but an error beyond the usual counts only linearly.
+// Otherwise the few designs on which the tool has been lucky or not would set the weights.
+func fitRobustly(weights []*float64, seen []observation) {
+	const rounds, usual = 10, 0.02
+	starts := make([]float64, len(weights))
+	for j, w := range weights {
+		starts[j] = *w
+	}
+	for range rounds {
+		for i, o := range seen {
+			seen[i].doubt = math.Sqrt(max(math.Abs(perf.Weigh(o.counts, weights)/o.value-1)/usual, 1)) - 1
+		}
+		for j, w := range weights {
+			*w = starts[j]
+		}
+		leastSquares(weights, seen)
+	}
+}
 
 // leastSquares moves weights from their present values to the best that are not negative.
 func leastSquares(weights []*float64, seen []observation) {
@@ -101,9 +125,9 @@ func leastSquares(weights []*float64, seen []observation) {
 	rows, goals := mat.NewDense(len(seen)+len(weights), len(weights), nil), mat.NewVecDense(len(seen)+len(weights), nil)
 	for i, o := range seen {
 		for j, count := range o.counts {
-			rows.Set(i, j, *count/o.value)
+			rows.Set(i, j, *count/o.value/(1+o.doubt))
 		}
-		goals.SetVec(i, 1)
+		goals.SetVec(i, 1/(1+o.doubt))
 	}
 	hold := func(j int, near, strength float64) {
 		rows.Set(len(seen)+j, j, strength)

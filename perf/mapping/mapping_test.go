@@ -21,6 +21,10 @@ func randomDesign(seed uint64, device *perf.Device) targets.Design {
 	return targets.Design{Graph: g, Schedule: s, Device: device, Primitives: device.Family.HasAMDPrimitives() && seed%3 == 0}
 }
 
+func plainCount(g *graph.Graph, device *perf.Device) float64 {
+	return perf.Weigh(Map(testenv.Must(netlist.Lower(targets.Design{Graph: g, Device: device})), device).Area.List(), plainArea.List())
+}
+
 // The counts are those of Yosys 0.69 for the emitted Verilog.
 func TestCountsOfSmallCircuits(t *testing.T) {
 	devices := []string{"ultrascale-plus-yosys", "ice40", "ecp5"}
@@ -36,7 +40,7 @@ func TestCountsOfSmallCircuits(t *testing.T) {
 		g := testenv.Must(text.Parse("g", []byte("input \"x\" [3] u8 = %a %b %c\ninput \"s\" [] u1 = %s\n"+body+"\noutput \"y\" [] s10 = %y")))
 		for i, name := range devices {
 			device := testenv.Must(perf.Builtin(name))
-			got := Map(testenv.Must(netlist.Lower(targets.Design{Graph: g, Device: device})), device).lut(plainArea)
+			got := plainCount(g, device)
 			if math.Abs(got-want[i]) > 1 {
 				t.Errorf("%q on %s: %v LUTs, want %v", body, name, got, want[i])
 			}
@@ -48,7 +52,7 @@ func TestEqualLogicIsCountedOnce(t *testing.T) {
 	device := testenv.Must(perf.Builtin("ultrascale-plus-yosys"))
 	count := func(body string) float64 {
 		g := testenv.Must(text.Parse("g", []byte("input \"x\" [3] u8 = %a %b %c\n"+body+"\noutput \"y\" [2] u8 = %p %q")))
-		return Map(testenv.Must(netlist.Lower(targets.Design{Graph: g, Device: device})), device).lut(plainArea)
+		return plainCount(g, device)
 	}
 	const first = "%d = or %b %c\n%p = and %a %d\n%e = and %a %b\n%f = and %a %c\n"
 	if equal, different := count(first+"%q = or %e %f"), count(first+"%q = xor %e %f"); equal != 8 || different != 16 {

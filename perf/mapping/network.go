@@ -30,18 +30,19 @@ const (
 	compareGate
 	muxGate
 	plainGate
+	restructuredGate
 	tableGate
 	tableMuxGate
 )
 
-// mostInputs is the size of the largest LUT.
-const mostInputs = 6
+// mostInputs is the size of the largest LUT, and widestCut that of several joined by multiplexers.
+const mostInputs, widestCut = 6, 8
 
 // node is one bit of logic.
 type node struct {
 	// function tells apart nodes with the same inputs; a table's is its truth table.
 	function uint64
-	in       [mostInputs]signal
+	in       [widestCut]signal
 	arity    uint8
 	kind     kind
 	// random marks a part of a table that has no pattern.
@@ -70,6 +71,33 @@ type network struct {
 	random bool // for the nodes built next
 	// sweeper, unless nil, merges nodes with equal values.
 	sweeper *sweeper
+	// equals holds other forms of some gates, which come earlier.
+	equals map[int32][]int32
+}
+
+// readers counts the live readers of each node. A gate counts as one of each of its other forms.
+func (w *network) readers(outputs []signal) []int32 {
+	counts := make([]int32, len(w.nodes))
+	for _, s := range outputs {
+		counts[s.node()]++
+	}
+	for i := int32(len(w.nodes) - 1); i > 0; i-- {
+		if counts[i] == 0 {
+			continue
+		}
+		for _, s := range w.nodes[i].inputs() {
+			counts[s.node()]++
+		}
+		for _, other := range w.equals[i] {
+			counts[other]++
+		}
+	}
+	return counts
+}
+
+func (w *network) push(n node) signal {
+	w.nodes = append(w.nodes, n)
+	return signal(2 * (len(w.nodes) - 1))
 }
 
 func newNetwork(size int) *network {
@@ -111,7 +139,7 @@ func (w *network) add(k kind, function uint64, inputs ...signal) signal {
 		}
 	}
 	if *slot == 0 {
-		*slot, w.nodes = int32(len(w.nodes)), append(w.nodes, n)
+		*slot = w.push(n).node()
 	}
 	return signal(2 * *slot)
 }

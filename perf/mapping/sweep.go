@@ -10,13 +10,13 @@ import (
 
 const (
 	patternWords = 16
-	// mostSwept is in wires. Larger designs are networks, with little to merge.
-	mostSwept = 100_000
+	// mostSwept is in nodes. Larger designs are networks, with little to merge.
+	mostSwept = 250_000
 	// fewestRare is how many patterns must give a node its rarer value. Two nodes that
 	// seldom change agree too easily, as overflows do.
 	fewestRare = 8
 	// mostTried is how many inputs a node may depend on for the patterns to show it constant.
-	mostTried = 10
+	mostTried = 16
 )
 
 type signature [patternWords]uint64
@@ -27,14 +27,16 @@ type sweeper struct {
 	// supports has a bit for each input behind a node; inputs take the 64 in turn.
 	supports []uint64
 	inputs   int
-	known    map[uint64]signal // by a hash of the signature that starts with 0
-	random   *rand.PCG
+	// carries marks the nodes that are. A chain's own sum never gives way to one.
+	carries []bool
+	known   map[uint64]signal // by a hash of the signature that starts with 0
+	random  *rand.PCG
 }
 
 func newSweeper(size int) *sweeper {
 	return &sweeper{
 		signatures: make([]signature, 1, size+1), supports: make([]uint64, 1, size+1),
-		known: make(map[uint64]signal, size), random: rand.NewPCG(1, 1),
+		carries: []bool{false}, known: make(map[uint64]signal, size), random: rand.NewPCG(1, 1),
 	}
 }
 
@@ -101,13 +103,14 @@ func (s *sweeper) twin(n *node) (signal, bool) {
 	earlier, known := s.known[hash]
 	switch rare := min(ones, 64*patternWords-ones); {
 	case n.kind == carry && n.function == innerCarry:
-	case known:
+	case known && !(n.kind == chainSum && s.carries[earlier.node()]):
 		return earlier ^ signal(flip), true
 	case rare == 0 && bits.OnesCount64(support) <= mostTried:
 		return signal(flip), true
 	case rare >= fewestRare:
 		s.known[hash] = signal(2*len(s.signatures)) ^ signal(flip)
 	}
+	s.carries = append(s.carries, n.kind == carry)
 	s.signatures, s.supports = append(s.signatures, values), append(s.supports, support)
 	return 0, false
 }
