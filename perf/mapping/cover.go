@@ -71,7 +71,7 @@ type covering struct {
 	spare   []cut
 	// period is by when every path must end.
 	period int32
-	// steps is how many more cuts exact pricing may visit, which keeps long chains of gates linear.
+	// steps is how many more cuts take may visit, which keeps long chains of gates linear.
 	steps int
 
 	ranked, partial, extended ranking
@@ -81,8 +81,7 @@ const never = math.MaxInt32 / 2
 
 // cover makes each gate that a cell reads a LUT, whose inputs are its cut.
 func cover(w *network, outputs []signal, f fabric, e effort) *covering {
-	const stepsPerNode = 5000
-	size := len(w.nodes)
+	size, stepsPerNode := len(w.nodes), 40*e.keptCuts*e.keptCuts
 	c := &covering{network: w, fabric: f, effort: e, period: never, outputs: outputs, steps: stepsPerNode * size,
 		sharers: make([]float32, size), arrivals: make([]int32, size), flows: make([]float32, size),
 		deadlines: slices.Repeat([]int32{never}, size), best: make([]cut, size), options: make([][]cut, size),
@@ -129,7 +128,7 @@ func (c *covering) visit(i int32) {
 	if best.size == 0 {
 		*best, c.options[i] = ownCut(n), c.room(c.keptCuts+1)
 	}
-	if c.pricing != byGates && c.readers[i] > 0 {
+	if c.pricing != byGates && c.readers[i] > 0 && c.steps > 0 {
 		c.drop(best)
 		defer c.take(best)
 	}

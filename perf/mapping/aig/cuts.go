@@ -89,15 +89,15 @@ func (c *cut) within(other *cut) bool {
 }
 
 // join sets an empty cut's leaves to those of two others, and reports whether they fit.
-func (u *cut) join(a, b *cut) bool {
-	for i, j := uint8(0), uint8(0); i < a.size || j < b.size; u.size++ {
+func (c *cut) join(a, b *cut) bool {
+	for i, j := uint8(0), uint8(0); i < a.size || j < b.size; c.size++ {
 		switch {
-		case u.size == cutInputs:
+		case c.size == cutInputs:
 			return false
 		case j == b.size || i < a.size && a.leaves[i] < b.leaves[j]:
-			u.leaves[u.size], i = a.leaves[i], i+1
+			c.leaves[c.size], i = a.leaves[i], i+1
 		default:
-			if u.leaves[u.size], j = b.leaves[j], j+1; i < a.size && a.leaves[i] == u.leaves[u.size] {
+			if c.leaves[c.size], j = b.leaves[j], j+1; i < a.size && a.leaves[i] == c.leaves[c.size] {
 				i++
 			}
 		}

@@ -22,6 +22,7 @@ type rewriter struct {
 	tables            table
 }
 
+// mostShapeNodes is well above what a shape that saves anything has.
 const mostShapeNodes = 128
 
 type policy struct {

@@ -6,51 +6,6 @@ import (
 	"sync/atomic"
 )
 
-const cutInputs = 4
-
-// truth is a function of cutInputs variables, as its value for each setting.
-type truth uint16
-
-var variables = [cutInputs]truth{0xaaaa, 0xcccc, 0xf0f0, 0xff00}
-
-// cofactors returns the function with a variable 0, and with it 1.
-func (t truth) cofactors(v int) (low, high truth) {
-	low, high = t&^variables[v&3], t&variables[v&3]
-	step := 1 << (v & 3) & 15
-	return low | low<<step, high | high>>step
-}
-
-func (t truth) dependsOn(v int) bool {
-	low, high := t.cofactors(v)
-	return low != high
-}
-
-// moved renames a variable to one that the function does not depend on.
-func (t truth) moved(from, to int) truth {
-	low, high := t.cofactors(from)
-	return low&^variables[to] | high&variables[to]
-}
-
-// forSome returns where the function holds for some setting of a set of variables.
-func (t truth) forSome(set int) truth {
-	for v := range cutInputs {
-		if low, high := t.cofactors(v); set>>v&1 == 1 {
-			t = low | high
-		}
-	}
-	return t
-}
-
-// cleared returns the function with a set of variables 0.
-func (t truth) cleared(set int) truth {
-	for v := range cutInputs {
-		if set>>v&1 == 1 {
-			t, _ = t.cofactors(v)
-		}
-	}
-	return t
-}
-
 // shape is a small graph whose inputs are the leaves of a cut. Its gates are in
 // order of use, and their levels are not kept.
 type shape struct {
@@ -63,8 +18,11 @@ type shape struct {
 
 func (s *shape) and(a, b Lit) Lit {
 	g := gate{a: min(a, b), b: max(a, b)}
-	if g.a <= One {
-		return g.b * g.a
+	switch g.a {
+	case Zero:
+		return Zero
+	case One:
+		return g.b
 	}
 	at := slices.Index(s.gates, g)
 	if at < 0 {
@@ -77,7 +35,7 @@ func (s *shape) or(a, b Lit) Lit { return s.and(a.Not(), b.Not()).Not() }
 
 // include adds the gates of another shape, and returns its output.
 func (s *shape) include(part shape) Lit {
-	images := append(make([]Lit, 0, 32), 0, 2, 4, 6, 8)
+	images := append(make([]Lit, 0, 32), Zero, Input(0), Input(1), Input(2), Input(3))
 	for _, g := range part.gates {
 		images = append(images, s.and(g.a.through(images), g.b.through(images)))
 	}
@@ -109,14 +67,22 @@ func shapesOf(t truth) []shape {
 	return kept
 }
 
+// in returns a literal's function, given that of each node.
+func (l Lit) in(functions []truth) truth { return functions[l.Node()] ^ -truth(l&1) }
+
+func (s *shape) functions() []truth {
+	functions := append(make([]truth, 1, 32), variables[:]...)
+	for _, g := range s.gates {
+		functions = append(functions, g.a.in(functions)&g.b.in(functions))
+	}
+	return functions
+}
+
 // key tells shapes apart by the functions of their gates, in any order.
 func (s *shape) key() (key uint64) {
-	values := append(append(make([]truth, 0, 32), 0), variables[:]...)
-	value := func(l Lit) truth { return values[l.Node()] ^ -truth(l&1) }
-	for _, g := range s.gates {
-		t := value(g.a) & value(g.b)
-		hash := (uint64(t) + 1) * 0x9e3779b97f4a7c15
-		values, key = append(values, t), key+hash*(hash>>32)
+	for _, t := range s.functions()[1+cutInputs:] {
+		hash := (uint64(t) + 1) * scatter
+		key += hash * (hash >> 32)
 	}
 	return key
 }
@@ -126,7 +92,7 @@ func decompositions(t truth) (shapes []shape) {
 	support := 0
 	for v := range cutInputs {
 		if t^-(t&1) == variables[v] {
-			return []shape{{inputs: cutInputs, output: litOf(int32(v+1)) ^ Lit(t&1)}}
+			return []shape{{inputs: cutInputs, output: Input(v) ^ Lit(t&1)}}
 		}
 		if t.dependsOn(v) {
 			support |= 1 << v
@@ -179,7 +145,7 @@ func splitOnSets(t truth, support int, join joiner) {
 // splitOnVariable lets a variable choose between two functions of the others.
 func splitOnVariable(t truth, v int, join joiner) {
 	low, high := t.cofactors(v)
-	x := litOf(int32(v + 1))
+	x := Input(v)
 	if high&^low == 0 {
 		low, high, x = high, low, x.Not()
 	}
