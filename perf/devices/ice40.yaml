@@ -31,7 +31,7 @@ logic:
 
 # From `alkaid calibrate`, as is `timing`: Yosys 0.69 and nextpnr 0.4.
 mapping:
-  area: {sum: 0.996, counter: 1.011, compare: 1.337, mux: 0.968, gate: 1.015,
-    table: 1.211, table_mux: 1.211, inverter: 0.958, shift: 1, carry: 0.01, deep: 0}
-  delay_ns: {register: 1.418, lut: 0.427, chain: 0.694, carry: 0.129, fanout: 0.317, spread: 0.005}
-  margin: 0.242
+  area: {sum: 0.983, counter: 0.965, compare: 1.311, mux: 0.99, gate: 1.016,
+    table: 1.103, table_mux: 1.244, inverter: 0.924, shift: 1, carry: 0.018, deep: 0}
+  delay_ns: {register: 1.429, lut: 0.413, chain: 0.634, carry: 0.131, fanout: 0.334, spread: 0.005}
+  margin: 0.219

@@ -34,7 +34,7 @@ func Map(net *netlist.Netlist, device *perf.Device) *Circuit {
 	f := fabricOf(device)
 	w, outputs := expand(net, f)
 	if f.sweeps && len(w.nodes) <= mostSwept {
-		w, outputs = sweep(w, outputs, (*network).whole)
+		w, outputs = sweep(w, outputs, (*network).whole, nil)
 	}
 	return newCircuit(cover(w, outputs, f, quick(f)))
 }

@@ -2,7 +2,6 @@ package mapping
 
 import (
 	"math"
-	"sync"
 
 	"github.com/alkaid-build/alkaid/perf"
 	"github.com/alkaid-build/alkaid/targets"
@@ -53,18 +52,18 @@ func estimateLogic(d targets.Design) (perf.Estimate, error) {
 
 // price sets the figures that a device has weights for.
 func price(e *perf.Estimate, net *netlist.Netlist, device *perf.Device) {
-	model, circuit := device.Mapping, sync.OnceValue(func() *Circuit { return Map(net, device) })
-	if model.Area != (perf.AreaTerms{}) {
-		f := fabricOf(device)
-		f.restructures = f.restructures && model.Area.Restructured > 0
-		area, restructured := restructuredArea(net, f)
-		if !restructured {
-			area = circuit().Area
+	model, circuit := device.Mapping, Map(net, device)
+	area := circuit.Area
+	if model.Area.Restructured > 0 {
+		if followed, ok := followTool(net, circuit); ok {
+			area = followed
 		}
+	}
+	if model.Area != (perf.AreaTerms{}) {
 		e.LUT = int(math.Round(perf.Weigh(area.List(), model.Area.List())))
 	}
 	if model.Delay != (perf.DelayTerms{}) {
-		e.DelayNs = math.Round(circuit().delayNs(model.Delay)*1000) / 1000
+		e.DelayNs = math.Round(circuit.delayNs(model.Delay)*1000) / 1000
 	}
 }
 

@@ -11,7 +11,7 @@ type fabric struct {
 	pinPs [widestCut + 1][widestCut]int32
 	// sweeps says that the tool merges equal nodes, even those of chains.
 	sweeps bool
-	// restructures says that the figures here are close enough to the tool's for trials to follow it.
+	// restructures says that the figures here are close enough to the tool's for followTool.
 	restructures bool
 	// selectChain says that a chain takes a LUT's exclusive or of its operands, and
 	// forms the sum itself. Otherwise it takes the operands, and a LUT forms the sum.

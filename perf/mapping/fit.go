@@ -41,7 +41,7 @@ func Fit(device *perf.Device, samples []Sample) (*perf.Device, error) {
 		circuit := Map(net, device)
 		if s.LUT > 0 {
 			area = append(area, observation{counts: circuit.Area.List(), value: float64(s.LUT)})
-			if counts, ok := restructuredArea(net, circuit.fabric); ok {
+			if counts, ok := followTool(net, circuit); ok {
 				area, fitted.Mapping.Area.Restructured = append(area, observation{counts: counts.List(), value: float64(s.LUT)}), 1
 			}
 		}

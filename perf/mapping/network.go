@@ -134,7 +134,7 @@ func (w *network) add(k kind, function uint64, inputs ...signal) signal {
 	}
 	slot := w.slotOf(&n)
 	if *slot == 0 && w.sweeper != nil {
-		if earlier, ok := w.sweeper.twin(&n); ok {
+		if earlier, ok := w.sweeper.twin(w.nodes, &n); ok {
 			return earlier
 		}
 	}

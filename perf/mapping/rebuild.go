@@ -5,10 +5,10 @@ import "slices"
 // sweep returns a network without the nodes that equal an earlier one, in which
 // rebuild has made each gate. As in the tool, gates come just before the first
 // cell that needs them.
-func sweep(w *network, outputs []signal, rebuild func(*network, *node) signal) (*network, []signal) {
+func sweep(w *network, outputs []signal, rebuild func(*network, *node) signal, p *prover) (*network, []signal) {
 	const unbuilt = ^signal(0)
 	swept, images := newNetwork(len(w.nodes)), slices.Repeat([]signal{unbuilt}, len(w.nodes))
-	swept.sweeper, images[0] = newSweeper(len(w.nodes)), zero
+	swept.sweeper, images[0] = newSweeper(len(w.nodes), p), zero
 	var image func(s signal) signal
 	image = func(s signal) signal {
 		if built := &images[s.node()]; *built == unbuilt {

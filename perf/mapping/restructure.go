@@ -100,8 +100,7 @@ type restructuring struct {
 	open []bool
 }
 
-func (d *deepGraph) restructure(way aig.Way) (*network, []signal) {
-	choices := way.Restructure(d.graph)
+func (d *deepGraph) restructure(choices *aig.Choices) (*network, []signal) {
 	r := &restructuring{deepGraph: d, built: &network{nodes: make([]node, 1, len(d.nodes)), equals: map[int32][]int32{}}, choices: choices,
 		images: make([]signal, len(d.nodes)), signals: make([]signal, choices.Size()), open: make([]bool, choices.Size())}
 	for i := 1; i < len(d.nodes); i++ {

@@ -53,8 +53,7 @@ func TestRestructuringKeepsEveryFunction(t *testing.T) {
 	r, saved, forms := rand.New(rand.NewPCG(1, 2)), 0, 0
 	for round := range 150 {
 		g := compact(randomGraph(r)).Graph
-		way := Way{Shapes: 1 + r.IntN(keptShapes), Backwards: r.IntN(2) == 0, KeepsForms: round%2 == 0}
-		c := way.Restructure(g)
+		c := Vary(Shrink(g).Graph)
 		before, after := g.functions(), c.functions()
 		for i, l := range g.Outputs {
 			if inverted(before[l.Node()], l) != inverted(after[c.Outputs[i].Node()], c.Outputs[i]) {
@@ -94,7 +93,7 @@ func TestCommonFactorsAreTakenOut(t *testing.T) {
 		sum = g.or(sum, g.And(Input(i/3), Input(3+i%3)))
 	}
 	g.Outputs = []Lit{sum}
-	if got := (policy{}).rewrite(g); len(got.gates)-1-testInputs != 5 {
+	if got := factor(g); len(got.gates)-1-testInputs != 5 {
 		t.Errorf("it takes the gates %v, want 5", got.gates[1+testInputs:])
 	}
 }

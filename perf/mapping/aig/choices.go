@@ -20,44 +20,28 @@ func (c *Choices) Operands(node int32) (a, b Lit, isGate bool) {
 // Equals returns the other forms of a gate. One may read what reads the gate.
 func (c *Choices) Equals(node int32) []int32 { return c.equals[node] }
 
-// Way is one way to restructure a graph. Each ends in another local optimum.
-type Way struct {
-	// Shapes is how many ways to build each small function are tried.
-	Shapes int
-	// Backwards starts from the last output.
-	Backwards bool
-	// KeepsForms keeps earlier forms of the graph as choices.
-	KeepsForms bool
+// These passes, and their order below, are those that Yosys asks of ABC.
+var (
+	shrink     = policy{deeper: true}.rewrite
+	rewrite    = policy{}.rewrite
+	vary       = policy{sideways: true}.rewrite
+	factor     = policy{factors: true}.rewrite
+	varyFactor = policy{factors: true, sideways: true}.rewrite
+)
+
+// Shrink returns a smaller graph with the same outputs, and no choices.
+func Shrink(g *Graph) *Choices {
+	return &Choices{Graph: run(g, compact, shrink, factor, balance, rewrite, vary, balance, varyFactor, vary, balance).Graph}
 }
 
-// Restructure returns a smaller graph with the same outputs. Its passes are those
-// that Yosys asks of ABC, in the same order.
-func (w Way) Restructure(g *Graph) *Choices {
-	var (
-		shrink     = policy{shapes: w.Shapes, deeper: true}.rewrite
-		rewrite    = policy{shapes: w.Shapes}.rewrite
-		vary       = policy{shapes: w.Shapes, sideways: true}.rewrite
-		factor     = policy{}.rewrite
-		varyFactor = policy{sideways: true}.rewrite
-	)
-	start := *g
-	start.Outputs = w.ordered(g.Outputs)
-	first := run(&start, compact, shrink, factor, balance, rewrite, vary, balance, varyFactor, vary, balance).Graph
+// Vary restructures a graph twice more, and returns the last form with the other two as choices.
+func Vary(first *Graph) *Choices {
 	second := run(first, rewrite, factor, balance, vary)
 	third := run(second.Graph, balance, vary, varyFactor, balance)
 	c := &Choices{third.Graph, map[int32][]int32{}}
-	if c.Outputs = w.ordered(c.Outputs); w.KeepsForms {
-		images := c.include(second.Graph, third.images)
-		c.include(first, second.then(version{images: images}).images)
-	}
+	images := c.include(second.Graph, third.images)
+	c.include(first, second.then(version{images: images}).images)
 	return c
-}
-
-func (w Way) ordered(outputs []Lit) []Lit {
-	if outputs = slices.Clone(outputs); w.Backwards {
-		slices.Reverse(outputs)
-	}
-	return outputs
 }
 
 func run(g *Graph, passes ...func(*Graph) version) version {

@@ -28,8 +28,8 @@ const mostShapeNodes = 128
 type policy struct {
 	// sideways allows a change that saves nothing, and deeper one that adds to the depth of the graph.
 	sideways, deeper bool
-	// shapes is how many are tried on each cut. With none, a wider cone is factored instead.
-	shapes int
+	// factors says to factor a wide cone of each gate, in place of trying shapes on its cuts.
+	factors bool
 }
 
 type state struct {
@@ -42,7 +42,7 @@ type state struct {
 func (p policy) rewrite(g *Graph) version {
 	size := len(g.gates)
 	r := &rewriter{Graph: g.clone(), policy: p, states: make([]state, size, 2*size), replacements: make([]Lit, size)}
-	if p.shapes > 0 {
+	if !p.factors {
 		r.cuts = make([]cut, 0, 6*size)
 	}
 	for i, n := range g.readers() {
@@ -149,7 +149,7 @@ func (r *rewriter) improve(node, deadline int32) {
 	if r.sideways {
 		best.gain = 0
 	}
-	if r.shapes == 0 {
+	if r.factors {
 		r.tryFactoring(node, deadline, &best)
 	} else {
 		r.tryCuts(node, deadline, &best)
@@ -163,8 +163,7 @@ func (r *rewriter) tryCuts(node, deadline int32, best *change) {
 	cuts := r.cutsOf(node)
 	for i := range cuts[:len(cuts)-1] {
 		if c := &cuts[i]; c.size != 2 {
-			shapes := shapesOf(c.truth)
-			r.try(node, c.nodes(), shapes[:min(len(shapes), r.shapes)], deadline, best)
+			r.try(node, c.nodes(), shapesOf(c.truth), deadline, best)
 		}
 	}
 }

@@ -1,0 +1,53 @@
+package mapping
+
+import (
+	"github.com/alkaid-build/alkaid/perf"
+	"github.com/alkaid-build/alkaid/perf/mapping/aig"
+	"github.com/alkaid-build/alkaid/targets/netlist"
+)
+
+// Yosys restructures logic and then maps it for speed. How many LUTs come out can
+// turn on as little as the order of the gates, so the best guess is the mean of
+// two covers: one from halfway that may be somewhat slow, and one from the end.
+const halfwaySparePs, endSparePs = 150, 30
+
+// These limits keep the work within about half a second. Larger designs are mostly
+// sums, which restructuring leaves as they are.
+const mostFollowedWires, mostShrunkAnds, mostVariedAnds = 40_000, 40_000, 15_000
+
+// tableShare is the part of a wide table's extra LUTs that following does not find.
+const tableShare = 0.2
+
+// followTool counts the cells of a netlist after restructuring it, if it is small enough for that.
+func followTool(net *netlist.Netlist, asWritten *Circuit) (area perf.AreaTerms, ok bool) {
+	f := asWritten.fabric
+	if !f.restructures || wires(net) > mostFollowedWires {
+		return area, false
+	}
+	w, outputs := expand(net, f)
+	ands := conesOf(w, outputs).deepAnds
+	if ands > mostShrunkAnds {
+		return area, false
+	}
+	deep := conesOf(sweep(w, outputs, (*network).split, newProver())).deepGraph()
+	count := func(choices *aig.Choices, sparePs int32) perf.AreaTerms {
+		w, outputs := deep.restructure(choices)
+		return newCircuit(cover(w, outputs, f, thorough(sparePs))).Area
+	}
+	shrunk := aig.Shrink(deep.graph)
+	if area = count(shrunk, halfwaySparePs); ands > 0 && ands <= mostVariedAnds {
+		other, means := count(aig.Vary(shrunk.Graph), endSparePs), area.List()
+		for i, cells := range other.List() {
+			*means[i] = (*means[i] + *cells) / 2
+		}
+	}
+	area.DeepTable = tableShare * asWritten.Area.DeepTable
+	return area, true
+}
+
+func wires(net *netlist.Netlist) (count int) {
+	for i := range net.Cells {
+		count += int(net.Cells[i].Width)
+	}
+	return count
+}
