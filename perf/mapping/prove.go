@@ -6,12 +6,12 @@ import (
 	"github.com/alkaid-build/alkaid/perf/mapping/sat"
 )
 
-// prover settles whether a new node equals an earlier signal.
+// prover settles what the patterns suggest about a network's nodes.
 type prover struct {
 	solver sat.Solver
 	// steps is how many more it may spend on large problems.
 	steps int
-	// variables holds, by node, those of the present problem, and loaded lists their nodes, nearest first.
+	// variables holds, by node, those of the logic last loaded, and loaded lists their nodes, nearest first.
 	variables []sat.Lit
 	loaded    []int32
 }
@@ -21,33 +21,71 @@ func newProver() *prover { return &prover{steps: proofSteps} }
 // These bound the solver's steps on one small problem, on one large one, and on all large ones of a design.
 const smallSteps, largeSteps, proofSteps = 2000, 100_000, 3_000_000
 
-// provesEqual starts with the nodes nearest to the two, since most equalities are local.
-func (p *prover) provesEqual(nodes []node, n *node, twin signal) bool {
-	const smallWindow, largeWindow = 24, 3000
-	whole := p.pose(nodes, n, twin, smallWindow)
-	answer, _ := p.solver.Solve(smallSteps)
-	if answer != sat.Unsatisfiable && (!whole || answer == sat.Unknown) && p.steps > 0 {
-		p.pose(nodes, n, twin, largeWindow)
-		var steps int
-		answer, steps = p.solver.Solve(largeSteps)
-		p.steps -= steps + len(p.loaded)
-	}
-	return answer == sat.Unsatisfiable
+// canDiffer asks whether a new node can differ from an earlier signal.
+func (p *prover) canDiffer(nodes []node, n *node, twin signal) sat.Answer {
+	return p.solve(func(window int) bool {
+		p.forget(nodes)
+		own := p.solver.NewVariable()
+		p.equate(own.Not(), p.literal(twin))
+		p.define(own, n)
+		return p.load(nodes, window)
+	})
 }
 
-// pose asks whether the two can differ, taking what lies behind so many nodes to be free.
-// It reports whether that was nothing.
-func (p *prover) pose(nodes []node, n *node, from signal, window int) (whole bool) {
+// determine reports whether some signals fix the value of another: if two copies of the logic agree on them, they agree on it.
+func (p *prover) determine(nodes []node, given []signal, result signal) bool {
+	return sat.Unsatisfiable == p.solve(func(window int) (whole bool) {
+		var copies [2][]sat.Lit
+		for k := range copies {
+			p.forget(nodes)
+			copies[k] = append(copies[k], p.literal(result^signal(k)))
+			for _, s := range given {
+				copies[k] = append(copies[k], p.literal(s))
+			}
+			whole = p.load(nodes, 3*window)
+		}
+		for i, l := range copies[0] {
+			p.equate(l, copies[1][i])
+		}
+		return whole
+	})
+}
+
+// solve poses a problem on the nearest few nodes first, since most causes are local. Pose
+// takes what lies behind so many nodes to be free, and reports whether that was nothing.
+func (p *prover) solve(pose func(window int) (whole bool)) sat.Answer {
+	const smallWindow, largeWindow = 24, 3000
+	p.reset()
+	whole := pose(smallWindow)
+	answer, _ := p.solver.Solve(smallSteps)
+	if answer == sat.Unsatisfiable || answer == sat.Satisfiable && whole {
+		return answer
+	}
+	if p.steps <= 0 {
+		return sat.Unknown
+	}
+	p.reset()
+	pose(largeWindow)
+	answer, steps := p.solver.Solve(largeSteps)
+	p.steps -= steps + len(p.loaded)
+	return answer
+}
+
+func (p *prover) reset() {
+	p.solver.Reset()
+	p.solver.Add(p.solver.NewVariable().Not()) // the constant
+}
+
+// forget makes the next logic that is loaded a copy of its own.
+func (p *prover) forget(nodes []node) {
 	for _, i := range p.loaded {
 		p.variables[i] = 0
 	}
-	p.solver.Reset()
 	p.variables, p.loaded = slices.Grow(p.variables, len(nodes)-len(p.variables))[:len(nodes)], p.loaded[:0]
-	p.solver.Add(p.solver.NewVariable().Not()) // the constant
-	own, other := p.solver.NewVariable(), p.literal(from)
-	p.solver.Add(own, other)
-	p.solver.Add(own.Not(), other.Not())
-	p.define(own, n)
+}
+
+// load defines up to so many of the nodes that have a variable, and those that they read. It reports whether that was all.
+func (p *prover) load(nodes []node, window int) (whole bool) {
 	next := 0
 	for ; next < min(len(p.loaded), window); next++ {
 		p.define(p.variables[p.loaded[next]], &nodes[p.loaded[next]])
@@ -60,6 +98,11 @@ func (p *prover) literal(s signal) sat.Lit {
 		p.variables[i], p.loaded = p.solver.NewVariable(), append(p.loaded, i)
 	}
 	return p.variables[s.node()] ^ sat.Lit(s&1)
+}
+
+func (p *prover) equate(a, b sat.Lit) {
+	p.solver.Add(a, b.Not())
+	p.solver.Add(a.Not(), b)
 }
 
 // define adds the clauses of a node, unless it is free.

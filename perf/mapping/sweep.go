@@ -3,6 +3,8 @@ package mapping
 import (
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/alkaid-build/alkaid/perf/mapping/sat"
 )
 
 // Tools prove nodes equal and merge them, which halves some designs. Random patterns
@@ -10,7 +12,6 @@ import (
 // since a wrong merge only shifts an estimate.
 
 const (
-	patternWords = 16
 	// mostSwept is in nodes. Larger designs are networks, with little to merge.
 	mostSwept = 250_000
 	// fewestRare is how many patterns must give a node its rarer value. Two nodes that
@@ -18,84 +19,26 @@ const (
 	fewestRare = 8
 	// mostTried is how many inputs a node may depend on for the patterns to show it constant.
 	mostTried = 16
+	// mostCompared is with how many similar nodes a new one is compared.
+	mostCompared = 500
 )
 
-type signature [patternWords]uint64
-
-// sweeper knows each node's value on the patterns.
+// sweeper finds the nodes that equal an earlier one.
 type sweeper struct {
+	patterns
 	// prover is nil if the patterns alone must do.
-	*prover
-	signatures []signature
+	prover *prover
 	// supports has a bit for each input behind a node; inputs take the 64 in turn.
 	supports []uint64
 	inputs   int
-	known    map[uint64]signal // by a hash of the signature that starts with 0
-	random   *rand.PCG
+	// Similar nodes agree on the fixed words. Latest holds the last of each kind, by a hash, and similar the one before each.
+	latest  map[uint64]int32
+	similar []int32
 }
 
 func newSweeper(size int, p *prover) *sweeper {
-	return &sweeper{prover: p,
-		signatures: make([]signature, 1, size+1), supports: make([]uint64, 1, size+1),
-		known: make(map[uint64]signal, size), random: rand.NewPCG(1, 1),
-	}
-}
-
-// free returns the patterns of an input. Some are mostly zeros or mostly ones, to reach long carries.
-func (s *sweeper) free() (out signature) {
-	for i := range out {
-		out[i] = s.random.Uint64()
-		for range max(i/2%4-1, 0) * 2 {
-			out[i] &= s.random.Uint64()
-		}
-		out[i] ^= -uint64(i & 1)
-	}
-	return out
-}
-
-// isFree reports whether a node may have any value, whatever it reads.
-func (n *node) isFree() bool { return n.kind == source || n.kind == register || n.kind == fixedLUT }
-
-// asChoice writes a node that is neither free nor a table as a multiplexer.
-func (n *node) asChoice() (condition, set, unset signal) {
-	switch {
-	case n.kind == carry:
-		return n.in[1], n.in[0], n.in[2]
-	case n.kind == chainSum || n.function == xorFunction:
-		return n.in[0], n.in[1].not(), n.in[1]
-	case n.function == andFunction:
-		return n.in[0], n.in[1], zero
-	}
-	return n.in[0], n.in[1], n.in[2]
-}
-
-func (s *sweeper) simulate(n *node) (out signature) {
-	word := func(x signal, i int) uint64 { return s.signatures[x.node()][i] ^ -uint64(x&1) }
-	if n.kind != tableGate {
-		condition, set, unset := n.asChoice()
-		for i := range out {
-			out[i] = choose(word(condition, i), word(set, i), word(unset, i))
-		}
-		return out
-	}
-	var in [mostInputs]uint64
-	for i := range out {
-		for j, x := range n.inputs() {
-			in[j] = word(x, i)
-		}
-		out[i] = lookUp(n.function, in[:n.arity])
-	}
-	return out
-}
-
-func choose(condition, set, unset uint64) uint64 { return unset ^ condition&(set^unset) }
-
-func lookUp(truth uint64, index []uint64) uint64 {
-	top := len(index) - 1
-	if top == 0 {
-		return choose(index[0], -(truth >> 1 & 1), -(truth & 1))
-	}
-	return choose(index[top], lookUp(truth>>(1<<top), index[:top]), lookUp(truth, index[:top]))
+	return &sweeper{patterns: patterns{signatures: make([]signature, 1, size+1), random: rand.NewPCG(1, 1)}, prover: p,
+		supports: make([]uint64, 1, size+1), latest: make(map[uint64]int32, size), similar: make([]int32, 1, size+1)}
 }
 
 // twin returns an earlier signal with the values of a new node, or else takes the node in.
@@ -110,34 +53,57 @@ func (s *sweeper) twin(nodes []node, n *node) (signal, bool) {
 			support |= s.supports[in.node()]
 		}
 	}
-	flip, hash, ones := values[0]&1, uint64(0), 0
-	for _, word := range values {
-		hash, ones = (hash^hash>>29^word^-flip)*scatter, ones+bits.OnesCount64(word)
+	hash := uint64(0)
+	for _, word := range values[:fixedWords] {
+		hash = (hash ^ hash>>29 ^ word ^ -(values[0] & 1)) * scatter
 	}
-	earlier, known := s.known[hash]
-	rare := min(ones, 64*patternWords-ones)
-	if earlier ^= signal(flip); n.kind == chainSum && nodes[earlier.node()].kind == carry { // the tool comes to the sum first
-		known = false
-	}
-	switch {
-	case n.kind == carry && n.function == innerCarry:
-	case (known || rare == 0) && s.confirms(nodes, n, earlier, rare, bits.OnesCount64(support|s.supports[earlier.node()])):
-		return earlier, true
-	case rare > 0:
-		s.known[hash] = signal(2*len(s.signatures)) ^ signal(flip)
+	if n.kind != carry || n.function != innerCarry {
+		if earlier, ok := s.search(nodes, n, &values, support, s.latest[hash]); ok {
+			return earlier, true
+		}
+		s.similar = append(s.similar, s.latest[hash])
+		s.latest[hash] = int32(len(nodes))
+	} else {
+		s.similar = append(s.similar, 0)
 	}
 	s.signatures, s.supports = append(s.signatures, values), append(s.supports, support)
 	return 0, false
 }
 
-// confirms reports whether a node equals a signal that it agrees with on the
-// patterns. With no prover, it goes by how telling they are.
-func (s *sweeper) confirms(nodes []node, n *node, twin signal, rare, inputs int) bool {
-	switch {
-	case inputs <= mostInputs:
-		return true
-	case s.prover != nil:
-		return s.provesEqual(nodes, n, twin)
+// search looks for a node's twin among the constants and some similar nodes. Each candidate that
+// proves different leaves a pattern to show it, which updates the node's values.
+func (s *sweeper) search(nodes []node, n *node, values *signature, support uint64, similar int32) (signal, bool) {
+	for {
+		rare := values.rarity()
+		twin, found := signal(values[0]&1), rare == 0
+		if !found {
+			twin, found = s.match(values, similar)
+		}
+		inputs := bits.OnesCount64(support | s.supports[twin.node()])
+		switch {
+		case !found || n.kind == chainSum && nodes[twin.node()].kind == carry: // the tool comes to the sum first
+			return 0, false
+		case inputs <= mostInputs:
+			return twin, true
+		case s.prover == nil:
+			return twin, rare >= fewestRare || rare == 0 && inputs <= mostTried
+		}
+		if answer := s.prover.canDiffer(nodes, n, twin); answer != sat.Satisfiable || !s.learn(nodes, s.prover) {
+			return twin, answer == sat.Unsatisfiable
+		}
+		if *values = s.simulate(n); s.has(twin, values) { // the counterexample was no more than local
+			return 0, false
+		}
 	}
-	return rare >= fewestRare || rare == 0 && inputs <= mostTried
+}
+
+// match returns the latest signal that has these values, of a node and those that are similar to it.
+func (s *sweeper) match(values *signature, from int32) (signal, bool) {
+	for range mostCompared {
+		if twin := signal(2*from) | signal((values[0]^s.signatures[from][0])&1); from == 0 || s.has(twin, values) {
+			return twin, from != 0
+		}
+		from = s.similar[from]
+	}
+	return 0, false
 }

@@ -132,6 +132,9 @@ func (s *Solver) Solve(mostSteps int) (_ Answer, steps int) {
 	return Unsatisfiable, s.steps
 }
 
+// Holds reports whether a literal is true in the assignment that Solve found.
+func (s *Solver) Holds(l Lit) bool { return s.holds[l] }
+
 // propagate assigns what the clauses force, and returns one that cannot hold.
 func (s *Solver) propagate() clause {
 	for ; s.propagated < len(s.trail); s.propagated++ {
