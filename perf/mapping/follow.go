@@ -1,6 +1,8 @@
 package mapping
 
 import (
+	"slices"
+
 	"github.com/alkaid-build/alkaid/perf"
 	"github.com/alkaid-build/alkaid/perf/mapping/aig"
 	"github.com/alkaid-build/alkaid/targets/netlist"
@@ -31,8 +33,11 @@ func followTool(net *netlist.Netlist, asWritten *Circuit) (area perf.AreaTerms, 
 	}
 	deep := conesOf(sweep(w, outputs, (*network).split, newProver())).deepGraph()
 	count := func(choices *aig.Choices, sparePs int32) perf.AreaTerms {
-		w, outputs := deep.restructure(choices)
-		return newCircuit(cover(w, outputs, f, thorough(sparePs))).Area
+		w, outputs, values := deep.restructure(choices)
+		logic := slices.Clone(w.nodes)
+		luts := cover(w, outputs, f, thorough(sparePs))
+		substitute(luts, logic, values, newProver())
+		return newCircuit(luts).Area
 	}
 	shrunk := aig.Shrink(deep.graph)
 	if area = count(shrunk, halfwaySparePs); ands > 0 && ands <= mostVariedAnds {

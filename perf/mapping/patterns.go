@@ -54,7 +54,12 @@ func (s *patterns) free() (out signature) {
 // isFree reports whether a node may have any value, whatever it reads.
 func (n *node) isFree() bool { return n.kind == source || n.kind == register || n.kind == fixedLUT }
 
-// asChoice writes a node that is neither free nor a table as a multiplexer.
+// isChoice reports whether a node that is not free is a multiplexer at most. Others go by their truth table.
+func (n *node) isChoice() bool {
+	return !n.isGate() || n.function == andFunction || n.function == xorFunction || n.function == muxFunction
+}
+
+// asChoice writes such a node as a multiplexer.
 func (n *node) asChoice() (condition, set, unset signal) {
 	switch {
 	case n.kind == carry:
@@ -68,7 +73,7 @@ func (n *node) asChoice() (condition, set, unset signal) {
 }
 
 func (s *patterns) simulate(n *node) (out signature) {
-	if n.kind != tableGate {
+	if n.isChoice() {
 		condition, set, unset := n.asChoice()
 		for i := range out {
 			out[i] = choose(s.word(condition, i), s.word(set, i), s.word(unset, i))

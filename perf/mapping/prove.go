@@ -1,10 +1,6 @@
 package mapping
 
-import (
-	"slices"
-
-	"github.com/alkaid-build/alkaid/perf/mapping/sat"
-)
+import "github.com/alkaid-build/alkaid/perf/mapping/sat"
 
 // prover settles what the patterns suggest about a network's nodes.
 type prover struct {
@@ -81,7 +77,7 @@ func (p *prover) forget(nodes []node) {
 	for _, i := range p.loaded {
 		p.variables[i] = 0
 	}
-	p.variables, p.loaded = slices.Grow(p.variables, len(nodes)-len(p.variables))[:len(nodes)], p.loaded[:0]
+	p.variables, p.loaded = append(p.variables, make([]sat.Lit, max(len(nodes)-len(p.variables), 0))...), p.loaded[:0]
 }
 
 // load defines up to so many of the nodes that have a variable, and those that they read. It reports whether that was all.
@@ -107,11 +103,32 @@ func (p *prover) equate(a, b sat.Lit) {
 
 // define adds the clauses of a node, unless it is free.
 func (p *prover) define(out sat.Lit, n *node) {
-	if n.isFree() {
-		return
+	switch {
+	case n.isFree():
+	case n.isChoice():
+		condition, set, unset := n.asChoice()
+		p.choose(out, p.literal(condition), p.literal(set), p.literal(unset))
+	default:
+		p.equate(out, p.lookUp(n.function, n.inputs()))
 	}
-	condition, set, unset := n.asChoice()
-	c, a, b := p.literal(condition), p.literal(set), p.literal(unset)
+}
+
+func (p *prover) lookUp(truth uint64, index []signal) sat.Lit {
+	top := len(index) - 1
+	if top < 0 {
+		return sat.Lit(truth & 1)
+	}
+	low, high := truth&(1<<(1<<top)-1), truth>>(1<<top)&(1<<(1<<top)-1)
+	if low == high {
+		return p.lookUp(low, index[:top])
+	}
+	out := p.solver.NewVariable()
+	p.choose(out, p.literal(index[top]), p.lookUp(high, index[:top]), p.lookUp(low, index[:top]))
+	return out
+}
+
+// choose makes out equal to a if c holds, and to b otherwise.
+func (p *prover) choose(out, c, a, b sat.Lit) {
 	p.solver.Add(c.Not(), a.Not(), out)
 	p.solver.Add(c.Not(), a, out.Not())
 	p.solver.Add(c, b.Not(), out)

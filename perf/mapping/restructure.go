@@ -1,6 +1,10 @@
 package mapping
 
-import "github.com/alkaid-build/alkaid/perf/mapping/aig"
+import (
+	"slices"
+
+	"github.com/alkaid-build/alkaid/perf/mapping/aig"
+)
 
 // cones says which gates a tool may restructure to some effect. Those are the deep
 // ones, which are part of a function that no single LUT can hold.
@@ -92,7 +96,9 @@ func (c *cones) deepGraph() *deepGraph {
 // gates are restructured and each other function is one gate.
 type restructuring struct {
 	*deepGraph
-	built   *network
+	built *network
+	// values holds the signatures of the built nodes.
+	values  *patterns
 	choices *aig.Choices
 	// images and signals hold the built form of each old node and each node of choices: zero until it is built.
 	images, signals []signal
@@ -100,15 +106,16 @@ type restructuring struct {
 	open []bool
 }
 
-func (d *deepGraph) restructure(choices *aig.Choices) (*network, []signal) {
+func (d *deepGraph) restructure(choices *aig.Choices) (*network, []signal, *patterns) {
 	r := &restructuring{deepGraph: d, built: &network{nodes: make([]node, 1, len(d.nodes)), equals: map[int32][]int32{}}, choices: choices,
+		values: &patterns{signatures: make([]signature, 1, len(d.nodes))},
 		images: make([]signal, len(d.nodes)), signals: make([]signal, choices.Size()), open: make([]bool, choices.Size())}
 	for i := 1; i < len(d.nodes); i++ {
 		if n := d.nodes[i]; d.readers[i] > 0 && !n.isGate() {
 			for j, s := range n.inputs() {
 				n.in[j] = r.image(s)
 			}
-			if r.images[i] = r.built.push(n); d.inputOf[i] != aig.Zero {
+			if r.images[i] = r.push(n, d.sweeper.signatures[i]); d.inputOf[i] != aig.Zero {
 				r.signals[d.inputOf[i].Node()] = r.images[i]
 			}
 		}
@@ -117,7 +124,24 @@ func (d *deepGraph) restructure(choices *aig.Choices) (*network, []signal) {
 	for i, s := range d.outputs {
 		ports[i] = r.image(s)
 	}
-	return r.built, ports
+	return r.built, ports, r.values
+}
+
+func (r *restructuring) push(n node, values signature) signal {
+	r.values.signatures = append(r.values.signatures, values)
+	return r.built.push(n)
+}
+
+// truth returns the table of a signal over some cells, which must be all that it depends on.
+func (c *cones) truth(s signal, cells []int32, known map[int32]uint64) uint64 {
+	table, ok := known[s.node()]
+	if at := slices.Index(cells, s.node()); at >= 0 {
+		table = ^(^uint64(0) / (1<<(1<<at) + 1))
+	} else if n := &c.nodes[s.node()]; !ok {
+		table = c.truth(n.in[0], cells, known) & c.truth(n.in[1], cells, known)
+		known[s.node()] = table
+	}
+	return table ^ -uint64(s&1)
 }
 
 func (r *restructuring) image(s signal) signal {
@@ -126,11 +150,11 @@ func (r *restructuring) image(s signal) signal {
 	case r.deep[i]:
 		r.images[i], _ = r.build(r.choices.Outputs[r.outputOf[i]])
 	default:
-		n := node{kind: sumGate, arity: uint8(r.supports[i].size)}
+		n := node{kind: sumGate, function: r.truth(s&^1, r.supports[i].nodes(), map[int32]uint64{}), arity: uint8(r.supports[i].size)}
 		for j, cell := range r.supports[i].nodes() {
 			n.in[j] = r.images[cell]
 		}
-		r.images[i] = r.built.push(n)
+		r.images[i] = r.push(n, r.sweeper.signatures[i])
 	}
 	return r.images[s.node()] ^ s&1
 }
@@ -152,7 +176,7 @@ func (r *restructuring) build(l aig.Lit) (_ signal, ok bool) {
 			return zero, false
 		}
 		equals := r.buildEquals(at)
-		if r.signals[at] = r.built.push(n); equals != nil {
+		if r.signals[at] = r.push(n, r.values.simulate(&n)); equals != nil {
 			r.built.equals[r.signals[at].node()] = equals
 		}
 	}
