@@ -13,7 +13,7 @@ import (
 // two covers: one from halfway that may be somewhat slow, and one from the end.
 const halfwaySparePs, endSparePs = 150, 30
 
-// These limits keep the work within about half a second. Larger designs are mostly
+// These limits keep the work within about a second. Larger designs are mostly
 // sums, which restructuring leaves as they are.
 const mostFollowedWires, mostShrunkAnds, mostVariedAnds = 40_000, 40_000, 15_000
 

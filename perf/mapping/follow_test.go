@@ -3,6 +3,7 @@ package mapping
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -10,7 +11,9 @@ import (
 	"github.com/alkaid-build/alkaid/graph/text"
 	"github.com/alkaid-build/alkaid/internal/testenv"
 	"github.com/alkaid-build/alkaid/perf"
+	"github.com/alkaid-build/alkaid/perf/mapping/aig"
 	"github.com/alkaid-build/alkaid/targets"
+	"github.com/alkaid-build/alkaid/targets/netlist"
 )
 
 // Random patterns never set these products, so only a proof tells them from 0 and from each other.
@@ -32,6 +35,39 @@ func TestProofsMergeRareSignals(t *testing.T) {
 	_, out := sweep(w, []signal{forwards, fewer, w.and(forwards, all(inputs).not())}, (*network).split, newProver())
 	if out[0].isConstant() || out[1].isConstant() || out[0] == out[1] || out[2] != zero {
 		t.Errorf("the outputs are %v; want two distinct gates and 0", out)
+	}
+}
+
+// The oracle is a simulation on patterns that the trimming has not seen.
+func TestTrimmedLUTsKeepTheInputsThatTheyNeed(t *testing.T) {
+	device, trimmed := testenv.Must(perf.Builtin("ultrascale-plus-yosys")), 0
+	f := fabricOf(device)
+	for seed := range uint64(40) {
+		w, outputs := expand(testenv.Must(netlist.Lower(randomDesign(seed, device))), f)
+		deep := conesOf(sweep(w, outputs, (*network).split, newProver())).deepGraph()
+		w, outputs, values := deep.restructure(aig.Shrink(deep.graph))
+		logic := slices.Clone(w.nodes)
+		luts := cover(w, outputs, f, thorough(0))
+		covered := slices.Clone(luts.nodes)
+		substitute(luts, logic, values, newProver())
+
+		oracle := substitution{patterns: &patterns{signatures: make([]signature, len(logic)), random: rand.NewPCG(seed, 2)}}
+		for i := 1; i < len(logic); i++ {
+			if oracle.signatures[i] = oracle.free(); !logic[i].isFree() {
+				oracle.signatures[i] = oracle.simulate(&logic[i])
+			}
+			if n := &luts.nodes[i]; n.isGate() && luts.readers[i] > 0 {
+				if oracle.findOpen(everyPattern, n.inputs(), &oracle.signatures[i]); len(oracle.open) > 0 {
+					t.Fatalf("seed %d: node %d is no function of %v", seed, i, n.inputs())
+				}
+				if *n != covered[i] {
+					trimmed++
+				}
+			}
+		}
+	}
+	if trimmed < 20 {
+		t.Errorf("only %d LUTs were trimmed", trimmed)
 	}
 }
 

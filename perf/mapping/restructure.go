@@ -136,7 +136,7 @@ func (r *restructuring) push(n node, values signature) signal {
 func (c *cones) truth(s signal, cells []int32, known map[int32]uint64) uint64 {
 	table, ok := known[s.node()]
 	if at := slices.Index(cells, s.node()); at >= 0 {
-		table = ^(^uint64(0) / (1<<(1<<at) + 1))
+		table = ^(^uint64(0) / (1<<(1<<at) + 1)) // runs of 2^at zeros and ones
 	} else if n := &c.nodes[s.node()]; !ok {
 		table = c.truth(n.in[0], cells, known) & c.truth(n.in[1], cells, known)
 		known[s.node()] = table

@@ -6,7 +6,7 @@ import "slices"
 // needless, and for signals at hand that can stand in for one that nothing else reads.
 
 // mostStandIns is how many of the nodes before a LUT are tried.
-var mostStandIns = 1000
+const mostStandIns = 1000
 
 // substitution trims the LUTs of a cover.
 type substitution struct {
