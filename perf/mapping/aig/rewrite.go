@@ -199,7 +199,7 @@ func (r *rewriter) price(node int32, s *shape, most int) (added int, level int32
 	for i, g := range s.gates {
 		a, b, value := r.values[g.a>>1], r.values[g.b>>1], gone
 		if a != gone && b != gone {
-			value = r.find(a^Lit(g.a&1), b^Lit(g.b&1))
+			value = r.find(a^g.a&1, b^g.b&1)
 		}
 		if value == gone || r.states[value.Node()].readers == 0 && r.isGate(value.Node()) {
 			added++
