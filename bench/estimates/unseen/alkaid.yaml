@@ -1,121 +1,121 @@
 kernels:
-  muon_coincidence: {source: unseen_trigger.py, inputs: {hits: "u1[4,16]"}}
-  stub_bend: {source: unseen_trigger.py, inputs: {inner: u10, outer: u10, window: u3}}
-  gain_select: {source: unseen_trigger.py, inputs: {high: u10, low: u10, pedestal: "u7[2]"}}
-  tdc_encode: {source: unseen_trigger.py, inputs: {taps: "u1[50]", coarse: u10}, stages: 2}
-  jet_seed: {source: unseen_trigger.py, inputs: {towers: "u8[3,3]", threshold: u8}}
-  cfd_timing: {source: unseen_trigger.py, inputs: {x: "u8[5]"}}
-  dimuon_mass: {source: unseen_trigger.py, inputs: {pt: "u7[2]", eta: "u6[2]", phi: "u6[2]"}, stages: 3}
-  egamma_shape: {source: unseen_trigger.py, inputs: {ecal: "u8[5,5]", hcal: "u8[4]"}}
-  hough_vote: {source: unseen_trigger.py, inputs: {hits: "u1[6,16]"}}
-  strip_clusters: {source: unseen_trigger.py, inputs: {strips: "u1[32]"}}
-  leading_muons: {source: unseen_trigger.py, inputs: {pt: "u9[8]", quality: "u2[8]", position: "u14[8]"}, stages: 4}
-  missing_et: {source: unseen_trigger.py, inputs: {sectors: "u9[18]"}}
-  track_fit: {source: unseen_trigger.py, inputs: {phi: "s12[6]"}, stages: 5}
-  primary_vertex: {source: unseen_trigger.py, inputs: {z: "u8[10]", pt: "u6[10]"}}
-  overlap_removal: {source: unseen_trigger.py, inputs: {jets: "u7[6,2]", leptons: "u7[4,2]", pt: "u9[6]"}}
-  fault_forest: {source: unseen_learning.py, inputs: {x: "u10[16]"}}
-  linear_attention: {source: unseen_learning.py, inputs: {query: "s6[4]", keys: "s6[8,4]", values: "s6[8,4]"}}
-  branch_perceptron: {source: unseen_learning.py, inputs: {history: "u1[6]", w: "s6[7]"}}
-  lif_neuron: {source: unseen_learning.py, inputs: {spikes: "u1[12]", potential: s10, refractory: u3}}
-  logic_net: {source: unseen_learning.py, inputs: {x: "u2[16]"}, stages: 2}
-  qubit_readout: {source: unseen_learning.py, inputs: {i: "s8[8]", q: "s8[8]"}}
-  tsetlin_vote: {source: unseen_learning.py, inputs: {x: "u1[32]"}}
-  softmax_head: {source: unseen_learning.py, inputs: {logits: "fixed<7,4>[4]"}}
-  boosted_tagger: {source: unseen_learning.py, inputs: {x: "u8[10]"}, stages: 3}
-  binary_net: {source: unseen_learning.py, inputs: {x: "u1[32]"}}
-  spike_sorter: {source: unseen_learning.py, inputs: {features: "s7[4]"}}
-  pruned_mlp: {source: unseen_learning.py, inputs: {x: "s6[12]"}, stages: 4}
-  heartbeat_conv: {source: unseen_learning.py, inputs: {x: "s7[11]"}}
-  gru_cell: {source: unseen_learning.py, inputs: {x: "s6[3]", h: "s6[4]"}}
-  anomaly_score: {source: unseen_learning.py, inputs: {x: "u6[14]"}, stages: 1}
-  mulaw_encode: {source: unseen_radio.py, inputs: {x: s14}}
-  dc_blocker: {source: unseen_radio.py, inputs: {x: s12, level: s20}}
-  qam64_soft_bits: {source: unseen_radio.py, inputs: {iq: "s8[2]"}}
-  mash_modulator: {source: unseen_radio.py, inputs: {fraction: u16, state: "u16[3]", carries: "u1[3]"}}
-  quadrature_nco: {source: unseen_radio.py, inputs: {phase: u24, step: u24}, stages: 2}
-  gardner_error: {source: unseen_radio.py, inputs: {early: "s6[2]", middle: "s6[2]", late: "s6[2]"}}
-  halfband_decimator: {source: unseen_radio.py, inputs: {x: "s12[19]"}, stages: 3}
-  biquad_section: {source: unseen_radio.py, inputs: {x: "fixed<16,1>", state: "fixed<20,2>[2]"}}
-  barker_despread: {source: unseen_radio.py, inputs: {chips: "s6[2,11]"}}
-  cfar_detect: {source: unseen_radio.py, inputs: {cells: "u12[19]", scale: u5}}
-  cordic_polar: {source: unseen_radio.py, inputs: {i: s12, q: s12}, stages: 5}
-  farrow_resampler: {source: unseen_radio.py, inputs: {x: "s12[4]", mu: u6}}
-  fft_radix8: {source: unseen_radio.py, inputs: {re: "s12[8]", im: "s12[8]"}, stages: 3}
-  beam_steer: {source: unseen_radio.py, inputs: {x: "s10[2,3]", w: "s7[2,3]"}}
-  predistorter: {source: unseen_radio.py, inputs: {iq: "s11[2]"}}
-  ordered_dither: {source: unseen_imaging.py, inputs: {rgb: "u8[3]", x: u2, y: u2}}
-  uniform_lbp: {source: unseen_imaging.py, inputs: {window: "u8[3,3]"}}
-  tmds_encode: {source: unseen_imaging.py, inputs: {pixel: u8, disparity: s4}}
-  paeth_filter: {source: unseen_imaging.py, inputs: {pixel: u8, left: u8, above: u8, corner: u8}}
-  sobel_direction: {source: unseen_imaging.py, inputs: {window: "u8[3,3]"}, stages: 2}
-  srgb_gamma: {source: unseen_imaging.py, inputs: {linear: u12}}
-  ycbcr_to_rgb: {source: unseen_imaging.py, inputs: {ycc: "u10[3]"}, stages: 2}
-  dead_pixel_fix: {source: unseen_imaging.py, inputs: {window: "u10[3,3]", margin: u6}}
-  alpha_blend: {source: unseen_imaging.py, inputs: {front: "u8[3]", back: "u8[3]", alpha: u8}}
-  fast_corner: {source: unseen_imaging.py, inputs: {ring: "u8[16]", centre: u8, threshold: u6}}
-  bc1_texel: {source: unseen_imaging.py, inputs: {colours: "u16[2]", indices: u32, texel: u4}}
-  deblock_edge: {source: unseen_imaging.py, inputs: {p: "u8[3]", q: "u8[3]", alpha: u8, beta: u5, limit: u5}}
-  satd_cost: {source: unseen_imaging.py, inputs: {block: "u8[4,4]", prediction: "u8[4,4]"}, stages: 3}
-  harris_response: {source: unseen_imaging.py, inputs: {gx: "s5[3,3]", gy: "s5[3,3]"}, stages: 4}
-  stereo_path_cost: {source: unseen_imaging.py, inputs: {left: u24, right: "u24[16]", previous: "u6[16]"}}
-  gps_code_step: {source: unseen_coding.py, inputs: {g1: u10, g2: u10, taps: "u4[2]"}}
-  speck_round: {source: unseen_coding.py, inputs: {x: u32, y: u32, key: u32}}
-  golay_encode: {source: unseen_coding.py, inputs: {data: "u12[2]"}}
-  secded_correct: {source: unseen_coding.py, inputs: {data: u32, check: u7}, stages: 1}
-  present_round: {source: unseen_coding.py, inputs: {state: u64, key: u64}}
-  ldpc_check_node: {source: unseen_coding.py, inputs: {messages: "s5[7]"}}
-  crc32_word: {source: unseen_coding.py, inputs: {crc: u32, data: u32}}
-  aes_column: {source: unseen_coding.py, inputs: {column: "u8[4]", key: "u8[4]"}, stages: 1}
-  sha256_round: {source: unseen_coding.py, inputs: {state: "u32[8]", word: u32, constant: u32}}
-  kyber_butterfly: {source: unseen_coding.py, inputs: {a: u12, b: u12, twiddle: u12}, stages: 4}
-  viterbi_step: {source: unseen_coding.py, inputs: {metrics: "u8[16]", soft: "u3[2]"}}
-  bch_decode: {source: unseen_coding.py, inputs: {word: u31}}
-  polar_decode: {source: unseen_coding.py, inputs: {llr: "s5[16]"}}
-  chacha_quarter_rounds: {source: unseen_coding.py, inputs: {state: "u32[4,4]"}, stages: 2}
-  keccak200_rounds: {source: unseen_coding.py, inputs: {lanes: "u8[5,5]", constants: "u8[3]"}}
-  bcd_add: {source: unseen_arithmetic.py, inputs: {a: "u4[4]", b: "u4[4]", carry: u1}}
-  binary_to_decimal: {source: unseen_arithmetic.py, inputs: {x: u12}}
-  fp8_multiply: {source: unseen_arithmetic.py, inputs: {a: u8, b: u8}}
-  float_min_max: {source: unseen_arithmetic.py, inputs: {a: u32, b: u32, maximum: u1}}
-  posit_decode: {source: unseen_arithmetic.py, inputs: {x: u16}}
-  int_to_float: {source: unseen_arithmetic.py, inputs: {x: s32}, stages: 2}
-  log_domain_add: {source: unseen_arithmetic.py, inputs: {a: s12, b: s12}}
-  half_add: {source: unseen_arithmetic.py, inputs: {a: u16, b: u16}, stages: 3}
-  square_root: {source: unseen_arithmetic.py, inputs: {x: u24}}
-  packed_saturating_add: {source: unseen_arithmetic.py, inputs: {a: u32, b: u32, halves: u1, subtract: u1}}
-  signed_divide: {source: unseen_arithmetic.py, inputs: {a: s16, b: s16}, stages: 5}
-  newton_reciprocal: {source: unseen_arithmetic.py, inputs: {mantissa: u15}}
-  block_float_dot: {source: unseen_arithmetic.py, inputs: {a: "u4[32]", b: "u4[32]", scales: "u8[2]"}}
-  multiply_high: {source: unseen_arithmetic.py, inputs: {a: u32, b: u32, op: u2}, stages: 3}
-  exp2_polynomial: {source: unseen_arithmetic.py, inputs: {x: u20}}
-  round_robin: {source: unseen_control.py, inputs: {requests: u12, last: u4}}
-  load_align: {source: unseen_control.py, inputs: {word: u32, address: u2, size: u2, unsigned: u1}}
-  fifo_flags: {source: unseen_control.py, inputs: {write: u10, read_gray: u10, push: u1}}
-  mesh_router: {source: unseen_control.py, inputs: {flits: "u128[5]", valid: "u1[5]", here: "u3[2]", turn: "u3[5]"}}
-  burst_address: {source: unseen_control.py, inputs: {address: u12, size: u2, length: u4, kind: u2}}
-  cache_lookup: {source: unseen_control.py, inputs: {tag: u20, tags: "u20[4]", valid: "u1[4]", plru: u3}, stages: 1}
-  operand_bypass: {source: unseen_control.py, inputs: {sources: "u5[2]", values: "u32[2]", targets: "u5[3]", results: "u32[3]", loading: u1}}
-  space_vector_pwm: {source: unseen_control.py, inputs: {alpha: s12, beta: s12, counter: u12}}
-  pid_step: {source: unseen_control.py, inputs: {target: s12, measured: s12, previous: s12, integral: s24, gains: "u8[3]"}, stages: 2}
-  shifter_operand: {source: unseen_control.py, inputs: {value: u32, amount: u5, kind: u2, carry: u1}}
-  interrupt_select: {source: unseen_control.py, inputs: {pending: u32, enabled: u32, priorities: "u3[32]", threshold: u3}}
-  tlb_translate: {source: unseen_control.py, inputs: {address: u32, asid: u9, pages: "u20[16]", frames: "u22[16]", owners: "u9[16]", flags: "u3[16]"}, stages: 1}
-  register_rename: {source: unseen_control.py, inputs: {table: "u6[32]", sources: "u5[2,2]", targets: "u5[2]", free: "u6[2]"}}
-  park_transform: {source: unseen_control.py, inputs: {a: s12, b: s12, angle: u8}, stages: 4}
-  vector_compress: {source: unseen_control.py, inputs: {lanes: "u32[8]", mask: "u1[8]"}}
-  nat_checksum: {source: unseen_network.py, inputs: {checksum: u16, old: "u16[2]", new: "u16[2]"}}
-  mac_filter: {source: unseen_network.py, inputs: {destination: u48, station: u48, vlan: u12, promiscuous: u1}}
-  sequence_check: {source: unseen_network.py, inputs: {sequence: u32, length: u14, expected: u32, window: u16}}
-  three_colour_meter: {source: unseen_network.py, inputs: {buckets: "u16[2]", elapsed: u10, length: u14}}
-  scramble_block: {source: unseen_network.py, inputs: {data: u64, state: u58}}
-  toeplitz_queue: {source: unseen_network.py, inputs: {flow: "u32[3]"}}
-  access_list: {source: unseen_network.py, inputs: {source: u32, destination: u32, port: u16, protocol: u8}, stages: 2}
-  header_parse: {source: unseen_network.py, inputs: {frame: "u16[23]"}}
-  murmur_bucket: {source: unseen_network.py, inputs: {key: u32}, stages: 5}
-  stream_realign: {source: unseen_network.py, inputs: {held: "u8[16]", beat: "u8[16]", offset: u4, length: u5}}
-  parse_price: {source: unseen_network.py, inputs: {text: "u8[8]"}}
-  book_insert: {source: unseen_network.py, inputs: {prices: "u20[16]", sizes: "u16[16]", price: u20, size: u16}, stages: 1}
-  risk_check: {source: unseen_network.py, inputs: {price: u20, quantity: u12, sell: u1, reference: u20, position: s18, credit: u32}, stages: 2}
-  microprice: {source: unseen_network.py, inputs: {bid: u20, ask: u20, bid_size: u14, ask_size: u14}}
-  ptp_tick: {source: unseen_network.py, inputs: {seconds: u32, nanoseconds: u38, increment: u12}}
+  drift_meantimer: {source: unseen_physics.py, inputs: {t: "u9[4]"}}
+  cherenkov_rings: {source: unseen_physics.py, inputs: {pixels: "u1[11,11]"}}
+  neutron_gamma: {source: unseen_physics.py, inputs: {samples: "u10[12]", baseline: u8, cut: u6}, stages: 3}
+  pet_anger_logic: {source: unseen_physics.py, inputs: {corner: "u9[4]"}}
+  road_bank: {source: unseen_physics.py, inputs: {hits: "u1[6,16]"}}
+  half_strip_comparators: {source: unseen_physics.py, inputs: {charge: "u8[10]", threshold: u8}}
+  time_of_flight_id: {source: unseen_physics.py, inputs: {time: u10, momentum: u6}}
+  time_walk: {source: unseen_physics.py, inputs: {leading: u12, trailing: u12}}
+  muon_kalman_step: {source: unseen_physics.py, inputs: {curvature: s11, phi: s11, bend: s10, stub: s11}, stages: 4}
+  common_mode_suppress: {source: unseen_physics.py, inputs: {adc: "u10[16]"}, stages: 2}
+  rapidity_gap: {source: unseen_physics.py, inputs: {et: "u4[12]"}}
+  vector_boson_fusion: {source: unseen_physics.py, inputs: {pt: "u9[7]", eta: "s8[7]", phi: "u7[7]"}}
+  event_plane: {source: unseen_physics.py, inputs: {sectors: "u8[16]"}, stages: 3}
+  prescaled_menu: {source: unseen_physics.py, inputs: {conditions: "u1[24]", counters: "u8[12]", busy: u1}}
+  telescope_neighbours: {source: unseen_physics.py, inputs: {camera: "u1[8,8]"}}
+  separable_block: {source: unseen_learning.py, inputs: {patch: "u5[3,3,4]"}, stages: 3}
+  rms_norm: {source: unseen_learning.py, inputs: {x: "s6[8]"}}
+  squeeze_excite: {source: unseen_learning.py, inputs: {x: "u5[4,4]"}}
+  deep_sets: {source: unseen_learning.py, inputs: {particles: "s5[8,3]", present: "u1[8]"}, stages: 4}
+  graph_convolution: {source: unseen_learning.py, inputs: {nodes: "u4[5,2]", adjacent: "u1[5,5]"}}
+  hypervector_encode: {source: unseen_learning.py, inputs: {levels: "u3[7]"}}
+  product_quantiser_scan: {source: unseen_learning.py, inputs: {tables: "u6[4,16]", codes: "u4[4]", best: u8}}
+  requantise_channel: {source: unseen_learning.py, inputs: {total: s18, channel: u4}, stages: 2}
+  kolmogorov_arnold: {source: unseen_learning.py, inputs: {x: "u5[5]"}}
+  expert_router: {source: unseen_learning.py, inputs: {token: "s6[8]", full: "u1[6]"}}
+  random_ferns: {source: unseen_learning.py, inputs: {patch: "u6[16]"}, stages: 1}
+  rule_ensemble: {source: unseen_learning.py, inputs: {x: "u10[16]"}}
+  structured_sparse_dot: {source: unseen_learning.py, inputs: {x: "s8[4,4]", kept: "s4[4,2]", where: "u2[4,2]", total: s20}}
+  box_overlap: {source: unseen_learning.py, inputs: {a: "u7[4]", b: "u7[4]"}}
+  spike_timing_update: {source: unseen_learning.py, inputs: {weight: "u8[64]", ages: "u4[64]", spikes: "u1[64]", age: u4, fired: u1}}
+  dtmf_goertzel: {source: unseen_radio.py, inputs: {x: s8, last: "s14[8]", before: "s14[8]"}}
+  fm_discriminator: {source: unseen_radio.py, inputs: {now: "s7[2]", last: "s7[2]"}}
+  hilbert_envelope: {source: unseen_radio.py, inputs: {x: "s10[19]"}, stages: 3}
+  speech_lattice: {source: unseen_radio.py, inputs: {excitation: s10, reflection: "s6[6]", state: "s10[6]"}}
+  alamouti_combiner: {source: unseen_radio.py, inputs: {r: "s7[2,2]", h: "s6[2,2]"}, stages: 2}
+  adpcm_encode: {source: unseen_radio.py, inputs: {sample: s16, predicted: s16, index: u7}}
+  psk8_slicer: {source: unseen_radio.py, inputs: {i: s6, q: s6}}
+  pam4_feedback_equaliser: {source: unseen_radio.py, inputs: {x: "s8[2]", past: "u2[3]", taps: "s5[3]", level: u6}}
+  turbo_interleaver_step: {source: unseen_radio.py, inputs: {address: u13, gap: u13, step: u13, size: u13}}
+  mel_filterbank: {source: unseen_radio.py, inputs: {power: "u12[24]"}, stages: 2}
+  envelope_generator: {source: unseen_radio.py, inputs: {level: u12, phase: u1, gate: u1, rates: "u7[3]", sustain: u7}}
+  pulse_shaper: {source: unseen_radio.py, inputs: {symbols: "u1[2,8]"}}
+  pulsar_dedisperse: {source: unseen_radio.py, inputs: {power: "u4[8,8]"}}
+  interleaved_adc_trim: {source: unseen_radio.py, inputs: {x: "s10[6]", offset: "s5[4]", gain: "s5[4]"}, stages: 2}
+  adsb_preamble: {source: unseen_radio.py, inputs: {magnitude: "u8[15]"}}
+  demosaic_green: {source: unseen_imaging.py, inputs: {raw: "u10[5,5]"}, stages: 2}
+  rgb_to_hue: {source: unseen_imaging.py, inputs: {rgb: "u8[3]"}}
+  bilateral_denoise: {source: unseen_imaging.py, inputs: {window: "u8[3,3]"}, stages: 5}
+  wavelet_lifting: {source: unseen_imaging.py, inputs: {row: "s9[8]"}}
+  lens_shading: {source: unseen_imaging.py, inputs: {pixel: u10, x: u11, y: u10}, stages: 3}
+  skeleton_thinning: {source: unseen_imaging.py, inputs: {image: "u1[3,6]"}}
+  component_label: {source: unseen_imaging.py, inputs: {pixel: u1, neighbours: "u8[4]", fresh: u8}}
+  intra_planar: {source: unseen_imaging.py, inputs: {top: "u8[5]", left: "u8[5]"}}
+  edge_deinterlace: {source: unseen_imaging.py, inputs: {above: "u8[5]", below: "u8[5]"}}
+  tetrahedral_colour: {source: unseen_imaging.py, inputs: {cube: "u8[8,3]", fraction: "u4[3]"}}
+  triangle_coverage: {source: unseen_imaging.py, inputs: {vertices: "u9[3,2]", pixel: "u9[2]"}, stages: 3}
+  error_diffusion: {source: unseen_imaging.py, inputs: {pixel: u8, errors: "s8[4]"}}
+  exposure_merge: {source: unseen_imaging.py, inputs: {long: u10, short: u10}}
+  sample_adaptive_offset: {source: unseen_imaging.py, inputs: {line: "u8[3]", offsets: "u3[4]"}}
+  depth_stencil_test: {source: unseen_imaging.py, inputs: {depth: "u24[2]", stencil: "u8[2]", mode: "u3[4]"}}
+  ascon_round: {source: unseen_coding.py, inputs: {state: "u1[5,64]", constant: "u1[8]"}}
+  trivium_word: {source: unseen_coding.py, inputs: {state: "u1[288]"}}
+  idea_multiply_add: {source: unseen_coding.py, inputs: {x: "u16[2]", key: "u16[2]"}, stages: 4}
+  dilithium_use_hint: {source: unseen_coding.py, inputs: {r: u23, hint: u1}}
+  gaussian_sampler: {source: unseen_coding.py, inputs: {uniform: "u15[4]", sign: "u1[4]"}, stages: 1}
+  exp_golomb_decode: {source: unseen_coding.py, inputs: {window: u16}}
+  canonical_huffman: {source: unseen_coding.py, inputs: {window: u12, limit: "u12[11]", base: "u8[12]"}}
+  arithmetic_decode_bin: {source: unseen_coding.py, inputs: {span: u8, offset: u9, state: u6, likely: u1, stream: u7}}
+  chien_search: {source: unseen_coding.py, inputs: {locator: "u8[8]"}}
+  raid6_parity: {source: unseen_coding.py, inputs: {disks: "u8[8,16]"}, stages: 1}
+  utf8_decode: {source: unseen_coding.py, inputs: {octets: "u8[4]"}}
+  bus_inversion: {source: unseen_coding.py, inputs: {burst: "u8[4]", last: u9}}
+  hdlc_stuff: {source: unseen_coding.py, inputs: {byte: u8, ones: u3}}
+  xoshiro_step: {source: unseen_coding.py, inputs: {s: "u32[4]"}}
+  lz_longest_match: {source: unseen_coding.py, inputs: {history: "u8[67]", ahead: "u8[4]"}, stages: 3}
+  srt_divide_step: {source: unseen_arithmetic.py, inputs: {remainder: s25, divisor: u23, quotient: u24}}
+  binary_gcd_step: {source: unseen_arithmetic.py, inputs: {a: u16, b: u16}}
+  cube_root: {source: unseen_arithmetic.py, inputs: {x: u18}, stages: 3}
+  mitchell_multiply: {source: unseen_arithmetic.py, inputs: {a: u8, b: u8}}
+  parallel_extract: {source: unseen_arithmetic.py, inputs: {x: u16, mask: u16}}
+  interval_product: {source: unseen_arithmetic.py, inputs: {a: "s10[2]", b: "s10[2]"}}
+  quaternion_product: {source: unseen_arithmetic.py, inputs: {p: "s7[4]", q: "s7[4]"}, stages: 3}
+  stochastic_narrow: {source: unseen_arithmetic.py, inputs: {single: u32, noise: u16}}
+  civil_date: {source: unseen_arithmetic.py, inputs: {days: u15}, stages: 4}
+  densely_packed_decimal: {source: unseen_arithmetic.py, inputs: {declets: "u10[2]"}}
+  bipartite_arctangent: {source: unseen_arithmetic.py, inputs: {x: u12}}
+  kulisch_accumulate: {source: unseen_arithmetic.py, inputs: {total: s48, half: u16}}
+  carryless_product: {source: unseen_arithmetic.py, inputs: {a: "u1[32]", b: "u1[32]"}}
+  hilbert_index: {source: unseen_arithmetic.py, inputs: {x: u10, y: u10}}
+  cubic_bezier: {source: unseen_arithmetic.py, inputs: {points: "u10[4,2]", t: u8}, stages: 5}
+  branch_resolve: {source: unseen_control.py, inputs: {a: u32, b: u32, kind: u3, pc: u32, offset: s12, guess: u1}}
+  store_forwarding: {source: unseen_control.py, inputs: {address: u30, addresses: "u30[8]", strobes: "u1[8,4]", data: "u8[8,4]"}, stages: 1}
+  issue_wakeup: {source: unseen_control.py, inputs: {sources: "u6[8,2]", ready: "u1[8,2]", results: "u6[3]", older: "u1[8,8]"}}
+  dram_command: {source: unseen_control.py, inputs: {bank: u3, row: u15, open_rows: "u15[8]", active: "u1[8]", timers: "u4[8]"}}
+  uart_receiver: {source: unseen_control.py, inputs: {line: u1, tick: u12, count: u4, shift: u8, divisor: u12}}
+  solar_tracker: {source: unseen_control.py, inputs: {volts: u10, amps: u10, last_power: u16, duty: u9, rising: u1}, stages: 2}
+  stepper_axes: {source: unseen_control.py, inputs: {error: "u16[4]", travel: "s16[4]", longest: u16}}
+  buddy_allocate: {source: unseen_control.py, inputs: {free: "u1[64]", order: u2}}
+  coherence_directory: {source: unseen_control.py, inputs: {sharers: u16, dirty: u1, core: u4, request: u2}}
+  wavefront_allocator: {source: unseen_control.py, inputs: {requests: "u1[4,4]", first: u2}}
+  scratchpad_conflicts: {source: unseen_control.py, inputs: {addresses: "u12[16]", pending: "u1[16]"}, stages: 2}
+  predictive_inverter: {source: unseen_control.py, inputs: {current: "s10[2]", emf: "s10[2]", wanted: "s10[2]", switches: u3}, stages: 3}
+  battery_monitor: {source: unseen_control.py, inputs: {cells: "u12[12]", charging: u1}}
+  brushless_commutation: {source: unseen_control.py, inputs: {hall: "u1[3]", reverse: u1, carrier: u10, duty: u10, dead: u5}}
+  input_shaped_servo: {source: unseen_control.py, inputs: {history: "s16[3]", position: s16, speed: s10}}
+  early_drop: {source: unseen_network.py, inputs: {average: u15, depth: u11, noise: u8, capable: u1}}
+  deficit_scheduler: {source: unseen_network.py, inputs: {deficit: "u12[4]", head: "u11[4]", turn: u2}}
+  retransmit_timer: {source: unseen_network.py, inputs: {sample: u14, smooth: u17, spread: u16, backoff: u3}}
+  bloom_lookup: {source: unseen_network.py, inputs: {key: "u1[48]", block: "u1[128]"}, stages: 2}
+  signature_scan: {source: unseen_network.py, inputs: {octets: "u8[4]", state: "u1[37]"}}
+  replay_window: {source: unseen_network.py, inputs: {number: u32, highest: u32, seen: u32}}
+  hyperloglog_update: {source: unseen_network.py, inputs: {digest: u32, registers: "u5[8]"}}
+  varint_decode: {source: unseen_network.py, inputs: {octets: "u8[20]"}}
+  pro_rata_fill: {source: unseen_network.py, inputs: {resting: "u10[6]", incoming: u12}, stages: 5}
+  auction_uncross: {source: unseen_network.py, inputs: {bids: "u14[16]", asks: "u14[16]"}, stages: 3}
+  triangular_arbitrage: {source: unseen_network.py, inputs: {bid: "u14[3]", ask: "u14[3]"}}
+  american_put: {source: unseen_network.py, inputs: {spot: u12, strike: u12}, stages: 4}
+  tick_rounding: {source: unseen_network.py, inputs: {price: u14, buying: u1}}
+  luhn_check: {source: unseen_network.py, inputs: {digits: "u4[16]"}}
+  priority_pause: {source: unseen_network.py, inputs: {fill: "u9[8]", paused: "u1[8]"}}

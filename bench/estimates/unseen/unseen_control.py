@@ -1,134 +1,125 @@
-"""Processor datapaths and control loops."""
+"""Processor datapaths, peripherals and control loops."""
+
+import itertools
 
 import numpy as np
-from unseen_common import Array, Ports, field, fix, pack, saturate, signed, unpack
+from unseen_common import Value, field, fixed, pack, saturate, signed
 
 
-def round_robin(requests: int, last: int) -> Ports:
-    later = requests & (-2 << last)
-    pool = later if later else requests
-    grant = pool & -pool
-    return {"grant": grant, "last": (grant >> 1).bit_length() if requests else last}
+def branch_resolve(a: Value, b: Value, kind: Value, pc: Value, offset: Value, guess: Value) -> Value:
+    holds = a == b if kind < 4 else signed(a, 32) < signed(b, 32) if kind < 6 else a < b
+    taken = holds ^ kind & 1
+    return taken != guess, field(pc + (2 * offset if taken else 4), 0, 32)
 
 
-def load_align(word: int, address: int, size: int, unsigned: int) -> int:
-    if size >= 2:
-        return word
-    value = field(word, 16 * (address >> 1), 16) if size else field(word, 8 * address, 8)
-    return value if unsigned else (signed(value, 16) if size else signed(value, 8)) & 0xFFFFFFFF
+def store_forwarding(address: Value, addresses: Value, strobes: Value, data: Value) -> Value:
+    """Each byte of a load from the youngest queued store that wrote it."""
+    out, found = np.zeros(4, dtype=np.int64), np.zeros(4, dtype=bool)
+    for at, strobe, word in zip(addresses, strobes, data, strict=True):
+        hit = (at == address) & (strobe == 1)
+        out, found = np.where(hit, word, out), found | hit
+    return out, found
 
 
-def fifo_flags(write: int, read_gray: int, push: int) -> Ports:
-    """Write side of a dual-clock queue."""
-    read = read_gray
-    for shift in (1, 2, 4, 8):
-        read ^= read >> shift
-    level = (write - read) & 1023
-    write = (write + (push and level < 512)) & 1023
-    return {"write": write, "gray": write ^ write >> 1, "full": level >= 512, "almost_full": level >= 496}
+def issue_wakeup(sources: Value, ready: Value, results: Value, older: Value) -> Value:
+    """Wake operands on result tags and pick the oldest ready entry by an age matrix."""
+    ready = (ready == 1) | (sources[:, :, None] == results).any(axis=2)
+    request = ready.all(axis=1)
+    return ready, request & ~((older == 1) & request & ~np.eye(8, dtype=bool)).any(axis=1)
 
 
-def mesh_router(flits: Array, valid: Array, here: Array, turn: Array) -> Ports:
-    """Five ports with XY routing, rotating priority and a crossbar."""
-    x, y = field(flits, 0, 3), field(flits, 3, 3)
-    route = np.select([x > here[0], x < here[0], y > here[1], y < here[1]], [0, 1, 2, 3], 4)
-    requests = (route == np.arange(5)[:, None]) & (valid == 1)
-    later = requests & (np.arange(5) > turn[:, None])
-    winner = np.where(later.any(axis=1), later.argmax(axis=1), requests.argmax(axis=1))
-    return {"flits": flits[winner], "valid": requests.any(axis=1), "winner": winner}
+def dram_command(bank: Value, row: Value, open_rows: Value, active: Value, timers: Value) -> Value:
+    """Wait, activate, precharge or access, and the banks' next timers."""
+    command = 0 if timers[bank] else 1 if not active[bank] else 2 if open_rows[bank] != row else 3
+    timers = np.maximum(timers - 1, 0)
+    if command:
+        timers[bank] = np.array([0, 14, 13, 4])[command]
+    return command, timers
 
 
-def burst_address(address: int, size: int, length: int, kind: int) -> int:
-    """Next address of a fixed, incrementing or wrapping AXI burst."""
-    following = ((address >> size) + 1) << size
-    mask = 0 if kind == 0 else ((length << size) | ((1 << size) - 1)) if kind == 2 else 4095
-    return (address & ~mask | following & mask) & 4095
+def uart_receiver(line: Value, tick: Value, count: Value, shift: Value, divisor: Value) -> Value:
+    if count == 0:
+        return divisor >> 1, 0 if line else 10, shift, False
+    if tick:
+        return tick - 1, count, shift, False
+    return divisor, count - 1, shift if count == 1 else line << 7 | shift >> 1, count == 1 and line == 1
 
 
-def cache_lookup(tag: int, tags: Array, valid: Array, plru: int) -> Ports:
-    """Four ways with tree pseudo-LRU replacement."""
-    hits = (tags == tag) & (valid == 1)
-    victim = valid.argmin() if not valid.all() else 2 + (plru >> 2) if plru & 1 else plru >> 1 & 1
-    way = hits.argmax() if hits.any() else victim
-    return {
-        "hit": hits.any(),
-        "way": way,
-        "plru": plru & 2 | (way == 2) << 2 if way >> 1 else plru & 4 | (way == 0) << 1 | 1,
-    }
+def solar_tracker(volts: Value, amps: Value, last_power: Value, duty: Value, rising: Value) -> Value:
+    """Perturb-and-observe tracking of the maximum power point."""
+    power = volts * amps >> 4
+    rising = rising ^ (power < last_power)
+    step = 4 if abs(power - last_power) > 256 else 1
+    return power, np.clip(duty + (step if rising else -step), 26, 486), rising
 
 
-def operand_bypass(sources: Array, values: Array, targets: Array, results: Array, loading: int) -> Ports:
-    operands = values.copy()
-    for target, result in zip(targets[::-1], results[::-1], strict=True):
-        operands = np.where((sources == target) & (target != 0), result, operands)
-    return {"operands": operands, "stall": loading and targets[0] != 0 and (sources == targets[0]).any()}
+def stepper_axes(error: Value, travel: Value, longest: Value) -> Value:
+    """One tick of Bresenham interpolation across the axes of a machine."""
+    error = error + np.abs(travel)
+    step = error >= longest
+    return step, travel < 0, np.where(step, error - longest, error) & 65535
 
 
-def space_vector_pwm(alpha: int, beta: int, counter: int) -> Ports:
-    """Inverse Clarke transform, min-max injection and the three comparators."""
-    side = beta * int(fix(np.sqrt(3) / 2, 10)) >> 10
-    phases = np.array([alpha, side - (alpha >> 1), -side - (alpha >> 1)])
-    duty = np.clip(phases - ((phases.max() + phases.min()) >> 1) + 2048, 64, 4031)
-    return {"high": duty > counter + 16, "low": duty < counter - 16}
+def buddy_allocate(free: Value, order: Value) -> Value:
+    """The first free aligned block of 1, 2, 4 or 8 pages, and the map without it."""
+    fits = np.array([free.reshape(-1, 1 << k).all(axis=1).repeat(1 << k) for k in range(4)])[order]
+    at = fits.argmax()
+    return fits.any(), at, (free == 1) & ~(fits & (np.arange(len(free)) >> order == at >> order))
 
 
-def pid_step(target: int, measured: int, previous: int, integral: int, gains: Array) -> Ports:
-    """The integrator holds while the drive is saturated."""
-    error = target - measured
-    summed = saturate(integral + gains[1] * error, 24)
-    drive = (gains[0] * error + gains[2] * (previous - measured) + (summed >> 4)) >> 6
-    limited = saturate(drive, 12)
-    return {"drive": limited, "integral": summed if limited == drive else integral}
+def coherence_directory(sharers: Value, dirty: Value, core: Value, request: Value) -> Value:
+    """Serve a read, a write or an eviction: sharers, dirtiness, whom to snoop and how many."""
+    me = 1 << core
+    others = sharers & ~me
+    snoop = others if request == 1 or request == 0 and dirty else 0
+    after = sharers | me if request == 0 else me if request == 1 else others
+    return after, request == 1 or dirty == 1 and others != 0 and request > 1, snoop, np.bitwise_count(snoop)
 
 
-def shifter_operand(value: int, amount: int, kind: int, carry: int) -> Ports:
-    """LSL, LSR, ASR and ROR, with the carry out."""
-    if kind == 0:
-        wide = (carry << 32 | value) << amount
-        return {"value": field(wide, 0, 32), "carry": field(wide, 32, 1)}
-    fill = value if kind == 3 else 0xFFFFFFFF if kind == 2 and value >> 31 else 0
-    wide = ((fill << 32 | value) >> amount) & 0xFFFFFFFF
-    return {"value": wide, "carry": field(value << 1 | carry, amount, 1)}
+def wavefront_allocator(requests: Value, first: Value) -> Value:
+    n = len(requests)
+    rows = np.arange(n)
+    wanted = requests[(rows + first) % n] == 1
+    grants: Value = np.zeros((n, n), dtype=bool)
+    for wave in range(n):
+        columns = (wave - rows) % n
+        grants[rows, columns] = wanted[rows, columns] & ~grants.any(axis=1) & ~grants.any(axis=0)[columns]
+    return grants[(rows - first) % n]
 
 
-def interrupt_select(pending: int, enabled: int, priorities: Array, threshold: int) -> Ports:
-    levels = np.where(unpack(pending & enabled, len(priorities)), priorities, 0)
-    return {"request": levels.max() > threshold, "source": levels.argmax()}
+def scratchpad_conflicts(addresses: Value, pending: Value) -> Value:
+    """The lanes of a warp that eight banks can serve this cycle."""
+    banks = addresses & 7
+    leader = [addresses[((banks == b) & (pending == 1)).argmax()] >> 3 for b in range(8)]
+    return (pending == 1) & (np.array(leader)[banks] == addresses >> 3), leader
 
 
-def tlb_translate(address: int, asid: int, pages: Array, frames: Array, owners: Array, flags: Array) -> Ports:
-    """Fully associative Sv32 look-up; the flags are valid, global and megapage."""
-    valid, shared, mega = (field(flags, i, 1) == 1 for i in range(3))
-    upper, lower = pages >> 10 == address >> 22, pages & 1023 == field(address, 12, 10)
-    hits = valid & (shared | (owners == asid)) & upper & (mega | lower)
-    frame = np.bitwise_or.reduce(np.where(hits, frames, 0))
-    low = address if (hits & mega).any() else frame << 12 | address & 4095
-    return {"hit": hits.any(), "address": (frame >> 10) << 22 | low & 0x3FFFFF}
+def predictive_inverter(current: Value, emf: Value, wanted: Value, switches: Value) -> Value:
+    """The switch state that brings the next current closest to its reference."""
+    states = np.array(list(itertools.product((0, 1), repeat=3)))[:, ::-1]
+    angle = 2 * np.pi * np.arange(3) / 3
+    push = fixed(states @ np.array([np.cos(angle), np.sin(angle)]).T, 6)
+    error = wanted - (61 * current - 9 * emf >> 6)
+    cost = np.abs(error - push).sum(axis=1) + 4 * np.bitwise_count(np.arange(8) ^ switches)
+    return cost.argmin()
 
 
-def register_rename(table: Array, sources: Array, targets: Array, free: Array) -> Ports:
-    """Two instructions a cycle, the second seeing the first."""
-    table, renamed, released = table.copy(), [], []
-    for reads, target, fresh in zip(sources, targets, free, strict=True):
-        renamed.append(table[reads])
-        released.append(table[target])
-        if target:
-            table[target] = fresh
-    return {"table": table, "sources": renamed, "released": released}
+def battery_monitor(cells: Value, charging: Value) -> Value:
+    """Which cells to bleed, the pack's voltage, and whether to disconnect."""
+    lowest = cells.min()
+    return (cells > lowest + 12) & (charging == 1), cells.sum(), lowest < 2300 or (cells > 3440).any()
 
 
-def park_transform(a: int, b: int, angle: int) -> Ports:
-    """Two phase currents in the rotor's frame."""
-    sine = fix(np.sin(np.arange(256) * np.pi / 128) * 511 / 512, 9)
-    sin, cos = sine[angle], sine[(angle + 64) & 255]
-    beta = (a + 2 * b) * int(fix(3**-0.5, 10)) >> 10
-    return {"d": (a * cos + beta * sin) >> 9, "q": (beta * cos - a * sin) >> 9}
+def brushless_commutation(hall: Value, reverse: Value, carrier: Value, duty: Value, dead: Value) -> Value:
+    """Six-step gate signals with complementary switching and dead time."""
+    hall = hall ^ reverse
+    source, sink = hall & ~np.roll(hall, 1) & 1, ~hall & np.roll(hall, 1) & 1
+    return pack(source & (carrier + dead < duty)), pack(sink | source & (carrier > duty + dead))
 
 
-def vector_compress(lanes: Array, mask: Array) -> Ports:
-    packed, count = np.zeros(len(lanes), dtype=int), 0
-    for lane, chosen in zip(lanes, mask, strict=True):
-        if chosen:
-            packed[count] = lane
-            count += 1
-    return {"lanes": packed, "count": count, "written": pack([int(i < count) for i in range(len(lanes))])}
+def input_shaped_servo(history: Value, position: Value, speed: Value) -> Value:
+    """Cancel a resonance in the set point, then drive with friction feed-forward."""
+    decay = np.exp(-0.08 * np.pi)
+    impulses = fixed(np.array([1, 2 * decay, decay**2]) / (1 + decay) ** 2, 8)
+    error = saturate((impulses @ history >> 8) - position, 11)
+    return saturate((23 * error - 41 * speed >> 3) + 37 * np.sign(speed), 12)

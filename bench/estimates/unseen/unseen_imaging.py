@@ -1,117 +1,112 @@
-"""Image, video and graphics pipelines."""
+"""Cameras, video and graphics."""
 
 import numpy as np
-from unseen_common import Array, Ports, fix, pack, parity, unpack
-
-RING = ([0, 0, 0, 1, 2, 2, 2, 1], [0, 1, 2, 2, 2, 1, 0, 0])
+from unseen_common import Value, field, fixed
 
 
-def ordered_dither(rgb: Array, x: int, y: int) -> int:
-    """RGB888 to RGB565 through a 4 by 4 Bayer matrix."""
-    base = np.array([[0, 2], [3, 1]])
-    noise = (4 * np.tile(base, (2, 2)) + np.kron(base, np.ones((2, 2), dtype=int)))[y, x]
-    r, g, b = np.minimum(rgb + (noise >> np.array([1, 2, 1])), 255)
-    return (r >> 3) << 11 | (g >> 2) << 5 | b >> 3
+def demosaic_green(raw: Value) -> Value:
+    """Hamilton-Adams green at a red or blue site."""
+    lines = np.array([raw[2], raw[:, 2]])
+    curve = 2 * lines[:, 2] - lines[:, 0] - lines[:, 4]
+    across, down = np.abs(lines[:, 1] - lines[:, 3]) + np.abs(curve)
+    guess = 2 * (lines[:, 1] + lines[:, 3]) + curve
+    return np.clip((guess[0] if across < down else guess[1] if down < across else guess.sum() >> 1) >> 2, 0, 1023)
 
 
-def uniform_lbp(window: Array) -> int:
-    """Rotation-invariant local binary pattern."""
-    ring = window[RING] >= window[1, 1]
-    return ring.sum() if (ring != np.roll(ring, 1)).sum() <= 2 else 9
+def rgb_to_hue(rgb: Value) -> Value:
+    r, g, b = rgb
+    top, chroma = rgb.max(), rgb.max() - rgb.min()
+    base, side = (0, g - b) if top == r else (64, b - r) if top == g else (128, r - g)
+    hue = base + (side * fixed(1 / np.maximum(np.arange(256), 1), 11)[chroma] >> 6)
+    return (hue + 192 if hue < 0 else hue) & 255, chroma, top
 
 
-def tmds_encode(pixel: int, disparity: int) -> Ports:
-    xnor = pixel.bit_count() + 1 - (pixel & 1) > 4
-    word = pack([parity(pixel & (2 ** (i + 1) - 1)) for i in range(8)]) ^ (0xAA if xnor else 0)
-    balance = word.bit_count() - 4
-    invert = xnor if disparity == 0 or balance == 0 else (disparity > 0) == (balance > 0)
-    disparity += 1 - xnor - balance if invert else balance - xnor
-    return {"symbol": invert << 9 | (not xnor) << 8 | (word ^ 255 if invert else word), "disparity": disparity}
+def bilateral_denoise(window: Value) -> Value:
+    difference = window - window[1, 1]
+    similar = fixed(0.9 * np.exp(-((np.arange(16) / 7) ** 2)), 3)[np.minimum(np.abs(difference) >> 2, 15)]
+    weight = similar * np.outer([1, 2, 1], [1, 2, 1])
+    inverse = fixed(1 / np.maximum(np.arange(128), 28), 11)[weight.sum()]
+    return np.clip(window[1, 1] + ((weight * difference).sum() * inverse >> 11), 0, 255)
 
 
-def paeth_filter(pixel: int, left: int, above: int, corner: int) -> int:
-    a, b, c = abs(above - corner), abs(left - corner), abs(left + above - 2 * corner)
-    return (pixel - (left if a <= b and a <= c else above if b <= c else corner)) & 255
+def wavelet_lifting(row: Value) -> Value:
+    """The reversible 5/3 transform of JPEG 2000."""
+    even = row[::2]
+    high = row[1::2] - (even + np.append(even[1:], even[-1]) >> 1)
+    return even + (np.append(high[0], high[:-1]) + high + 2 >> 2), high
 
 
-def sobel_direction(window: Array) -> Ports:
-    gx, gy = (window[:, 2] - window[:, 0]) @ [1, 2, 1], (window[2] - window[0]) @ [1, 2, 1]
-    ax, ay = abs(gx), abs(gy)
-    sector = 0 if 5 * ay < 2 * ax else 2 if 5 * ax < 2 * ay else 1 if (gx < 0) == (gy < 0) else 3
-    return {"strength": min(ax + ay, 255), "sector": sector}
+def lens_shading(pixel: Value, x: Value, y: Value) -> Value:
+    radius = ((x - 960 >> 4) ** 2 + (y - 540 >> 4) ** 2) >> 7
+    gain = fixed((1 + np.arange(64) / 160) ** 2, 7)[radius]
+    return min(max(pixel - 64, 0) * gain >> 7, 1023)
 
 
-def srgb_gamma(linear: int) -> int:
-    """Piecewise-linear gamma curve."""
-    knots = fix((np.arange(33) / 32) ** (1 / 2.2) * 255, 0)
-    return knots[linear >> 7] + (np.diff(knots)[linear >> 7] * (linear >> 2 & 31) >> 5)
+def skeleton_thinning(image: Value) -> Value:
+    """One Zhang-Suen pass over a strip."""
+    out = []
+    for c in range(image.shape[1] - 2):
+        ring = image[:, c : c + 3].flatten()[[1, 2, 5, 8, 7, 6, 3, 0]]
+        edge = 2 <= ring.sum() <= 6 and (ring < np.roll(ring, -1)).sum() == 1
+        out.append(0 if edge and not (ring[2] & ring[4] & (ring[0] | ring[6])) else image[1, c + 1])
+    return out
 
 
-def ycbcr_to_rgb(ycc: Array) -> Array:
-    matrix = fix([[1.1644, 0, 1.7927], [1.1644, -0.2132, -0.5329], [1.1644, 2.1124, 0]], 10)
-    return np.clip((matrix @ (ycc - [64, 512, 512]) + 512) >> 10, 0, 1023)
+def component_label(pixel: Value, neighbours: Value, fresh: Value) -> Value:
+    """A pixel's label, the label to merge into it, and the next free one."""
+    if not pixel:
+        return 0, 0, fresh
+    if not neighbours.any():
+        return fresh, 0, fresh + 1 & 255
+    return np.where(neighbours > 0, neighbours, 255).min(), neighbours.max(), fresh
 
 
-def dead_pixel_fix(window: Array, margin: int) -> int:
-    ring, centre = window[RING], window[1, 1]
-    if ring.min() - margin <= centre <= ring.max() + margin:
-        return centre
-    return int(np.median(window))
+def intra_planar(top: Value, left: Value) -> Value:
+    y, x = np.mgrid[:4, :4]
+    return ((3 - x) * left[y] + (x + 1) * top[4] + (3 - y) * top[x] + (y + 1) * left[4] + 4) >> 3
 
 
-def alpha_blend(front: Array, back: Array, alpha: int) -> Array:
-    mixed = (front - back) * alpha + 255 * back + 128
-    return (mixed + (mixed >> 8)) >> 8 & 255
+def edge_deinterlace(above: Value, below: Value) -> Value:
+    """Average along the direction in which two lines agree best."""
+    direction = np.abs(above - below[::-1]).argmin()
+    return above[direction] + below[::-1][direction] + 1 >> 1
 
 
-def fast_corner(ring: Array, centre: int, threshold: int) -> np.bool_:
-    """Nine contiguous pixels of the sixteen are all brighter or all darker."""
-    arcs = (np.arange(16)[:, None] + np.arange(9)) % 16
-    return (ring > centre + threshold)[arcs].all(axis=1).any() or (ring < centre - threshold)[arcs].all(axis=1).any()
+def tetrahedral_colour(cube: Value, fraction: Value) -> Value:
+    """Interpolate within one cell of a three-dimensional colour table."""
+    order = np.argsort(-fraction, kind="stable")
+    path = np.array([cube[0], cube[4 >> order[0]], cube[7 ^ 4 >> order[2]], cube[7]])
+    return cube[0] + (fraction[order] @ np.diff(path, axis=0) >> 4)
 
 
-def bc1_texel(colours: Array, indices: int, texel: int) -> Array:
-    """One texel of a compressed texture block."""
-    r, g, b = colours >> 11, colours >> 5 & 63, colours & 31
-    ends = np.array([r << 3 | r >> 2, g << 2 | g >> 4, b << 3 | b >> 2]).T
-    first, second = ends[0], ends[1]
-    code = unpack(indices, 16, 2)[texel]
-    near, far = np.where(code & 1, second, first), np.where(code & 1, first, second)
-    if code < 2:
-        return near
-    if colours[0] > colours[1]:
-        return (2 * near + far) // 3
-    return np.where(code == 2, (near + far) >> 1, 0)
+def triangle_coverage(vertices: Value, pixel: Value) -> Value:
+    """Which pixels of a 2x2 quad lie inside a triangle."""
+    edge, to = np.roll(vertices, -1, axis=0) - vertices, pixel - vertices
+    side = edge[:, 0] * to[:, 1] - edge[:, 1] * to[:, 0]
+    return [(side + dy * edge[:, 0] - dx * edge[:, 1] >= 0).all() for dy in (0, 1) for dx in (0, 1)]
 
 
-def deblock_edge(p: Array, q: Array, alpha: int, beta: int, limit: int) -> Ports:
-    """The normal luma filter of H.264, on one line across an edge."""
-    if abs(p[0] - q[0]) >= alpha or abs(p[1] - p[0]) >= beta or abs(q[1] - q[0]) >= beta:
-        return {"p": p[:2], "q": q[:2]}
-    smooth = [abs(side[2] - side[0]) < beta for side in (p, q)]
-    reach = limit + smooth[0] + smooth[1]
-    delta = np.clip((4 * (q[0] - p[0]) + p[1] - q[1] + 4) >> 3, -reach, reach)
-    ports = {}
-    for name, side, step, flat in (("p", p, delta, smooth[0]), ("q", q, -delta, smooth[1])):
-        inner = np.clip((side[2] + ((p[0] + q[0] + 1) >> 1) - 2 * side[1]) >> 1, -limit, limit)
-        ports[name] = np.array([np.clip(side[0] + step, 0, 255), (side[1] + (inner if flat else 0)) & 255])
-    return ports
+def error_diffusion(pixel: Value, errors: Value) -> Value:
+    wanted = np.clip(pixel + (errors @ np.array([7, 1, 5, 3]) >> 4), 0, 255)
+    return wanted >= 128, wanted - 255 * (wanted >= 128)
 
 
-def satd_cost(block: Array, prediction: Array) -> int:
-    hadamard = np.kron([[1, 1], [1, -1]], [[1, 1], [1, -1]])
-    return abs(hadamard @ (block - prediction) @ hadamard).sum() >> 1
+def exposure_merge(long: Value, short: Value) -> Value:
+    """Fade to a sixteen times shorter exposure as the long one saturates."""
+    fade = np.clip(long - 768 >> 3, 0, 16)
+    return long + (fade * (16 * short - long) >> 4)
 
 
-def harris_response(gx: Array, gy: Array) -> int:
-    xx, yy, xy = (gx * gx).sum() >> 4, (gy * gy).sum() >> 4, (gx * gy).sum() >> 4
-    return xx * yy - xy * xy - ((xx + yy) ** 2 >> 4)
+def sample_adaptive_offset(line: Value, offsets: Value) -> Value:
+    shape = np.sign(line[1] - line[0]) + np.sign(line[1] - line[2])
+    return np.clip(line[1] + np.array([offsets[0], offsets[1], 0, -offsets[2], -offsets[3]])[shape + 2], 0, 255)
 
 
-def stereo_path_cost(left: int, right: Array, previous: Array) -> Ports:
-    """One step of semi-global matching on census signatures."""
-    floor = previous.min()
-    padded = np.pad(previous, 1, mode="edge")
-    best = np.minimum(np.minimum(previous, floor + 24), np.minimum(padded[:-2], padded[2:]) + 3)
-    cost = (np.bitwise_count(left ^ right) + best - floor) & 63
-    return {"cost": cost, "disparity": cost.argmin()}
+def depth_stencil_test(depth: Value, stencil: Value, mode: Value) -> Value:
+    def passes(pair: Value, test: Value) -> Value:
+        return field(test, 0 if pair[0] < pair[1] else 1 if pair[0] == pair[1] else 2)
+
+    visible = passes(depth, mode[0]) & passes(stencil, mode[1])
+    new, old = stencil
+    updates = np.array([old, 0, new, min(old + 1, 255), max(old - 1, 0), ~old, old + 1, old - 1]) & 255
+    return visible, depth[0] if visible else depth[1], updates[mode[2] if visible else mode[3]]

@@ -1,115 +1,93 @@
-"""Small quantised networks, trees and other classifiers."""
-
-from typing import Any
+"""Small quantised networks and trees."""
 
 import numpy as np
-from alkaid_build import quantize
-from numpy.lib.stride_tricks import sliding_window_view
-from unseen_common import Array, Ports, draw, fix, pack, saturate, weights
+from unseen_common import Value, draw, fixed, saturate, weights
 
 
-def dense(x: Array, seed: int, bits: int, units: int, keep: int = 100) -> Array:
-    return x @ weights(seed, bits, x.shape[-1], units, keep=keep) + weights(seed + 50, bits + 2, units)
+def separable_block(patch: Value) -> Value:
+    """A depthwise 3x3 and a pointwise convolution at one pixel."""
+    depth = np.clip((patch * weights(10, 7, 3, 3, 4)).sum(axis=(0, 1)) >> 3, 0, 31)
+    return np.clip((depth @ weights(11, 7, 4, 8) + weights(12, 40, 8)) >> 3, 0, 31)
 
 
-def tree(x: Array, seed: int, depth: int, top: int, leaves: Array, node: int = 1) -> Any:
-    if depth == 0:
-        return leaves[node - len(leaves)]
-    feature, cut = draw(seed * 997 + node, 0, 9999, 2)
-    left, right = (tree(x, seed, depth - 1, top, leaves, 2 * node + side) for side in (0, 1))
-    return left if x[feature % len(x)] < top // 8 + cut % (3 * top // 4) else right
+def rms_norm(x: Value) -> Value:
+    scale = fixed(1 / np.sqrt(np.arange(128) + 0.5), 6)[min((x * x).sum() >> 5, 127)]
+    return saturate(x * scale >> 4, 6)
 
 
-def fault_forest(x: Array) -> Ports:
-    """Majority vote of a random forest over four classes."""
-    verdicts = np.array([tree(x, 100 + t, 5, 1024, draw(200 + t, 0, 3, 32)) for t in range(40)])
-    votes = np.bincount(verdicts, minlength=4)
-    return {"fault": votes.argmax(), "votes": votes.max()}
+def squeeze_excite(x: Value) -> Value:
+    hidden = np.maximum(x.sum(axis=0) @ weights(13, 7, 4, 2) >> 5, 0)
+    gate = np.clip((hidden @ weights(14, 7, 2, 4) >> 4) + 8, 0, 15)
+    return x * gate >> 4
 
 
-def linear_attention(query: Array, keys: Array, values: Array) -> Array:
-    """One query against cached tokens, with ReLU in place of softmax."""
-    scores = np.clip(keys @ query >> 5, 0, 31)
-    return saturate(scores @ values >> 5, 8)
+def deep_sets(particles: Value, present: Value) -> Value:
+    latent = np.clip((particles @ weights(15, 7, 3, 6) + weights(16, 31, 6)) >> 4, 0, 15)
+    return (latent * present[:, None]).sum(axis=0) @ weights(17, 7, 6, 2)
 
 
-def branch_perceptron(history: Array, w: Array) -> Ports:
-    score = w[0] + np.where(history == 1, w[1:], ~w[1:]).sum()
-    return {"taken": score >= 0, "train": abs(score) <= 21}
+def graph_convolution(nodes: Value, adjacent: Value) -> Value:
+    """One message-passing step with max aggregation."""
+    gathered = (adjacent[:, :, None] * nodes).max(axis=1)
+    return np.clip((nodes @ weights(18, 5, 2, 3) + gathered @ weights(19, 5, 2, 3)) >> 2, 0, 15)
 
 
-def lif_neuron(spikes: Array, potential: int, refractory: int) -> Ports:
-    """One step of a leaky integrate-and-fire neuron."""
-    v = potential - (potential >> 4) + spikes @ weights(3, 6, len(spikes))
-    fire = refractory == 0 and v >= 400
-    rest = fire or refractory > 0
-    return {"fire": fire, "potential": 0 if rest else max(v, -256), "refractory": 5 if fire else max(refractory - 1, 0)}
+def hypervector_encode(levels: Value) -> Value:
+    """Bind each feature's level to its key and bundle by majority."""
+    return (draw(20, 0, 1, 8, 32)[levels] ^ draw(21, 0, 1, 7, 32)).sum(axis=0) > 3
 
 
-def logic_net(x: Array) -> Array:
-    """Sparse network whose neurons are truth tables of three two-bit inputs."""
-    for layer, units in enumerate((24, 12, 5)):
-        sources = (draw(layer + 4, 0, len(x) - 1, units, 1) + [0, 3, 7]) % len(x)
-        levels = np.indices((4, 4, 4)).reshape(3, 64) * 2 - 3
-        tables = np.clip((weights(layer + 7, 5, units, 3) @ levels + 32) >> 4, 0, 3)
-        x = np.array([tables[n][pack(x[sources[n]], 2)] for n in range(units)])
+def product_quantiser_scan(tables: Value, codes: Value, best: Value) -> Value:
+    distance = tables[np.arange(len(codes)), codes].sum()
+    return min(distance, best), distance < best
+
+
+def requantise_channel(total: Value, channel: Value) -> Value:
+    """An accumulator to int8 with each channel's bias, multiplier and shift."""
+    scaled = (total + weights(22, 2000, 16)[channel]) * draw(23, 128, 255, 16)[channel]
+    return saturate(((scaled >> draw(24, 12, 15, 16)[channel]) + 1 >> 1) - 5, 8)
+
+
+def kolmogorov_arnold(x: Value) -> Value:
+    """Two layers with a learnt curve on every edge."""
+    basis = np.maximum(8 - np.abs(np.arange(32) - 8 * np.arange(5)[:, None]), 0)
+    for seed, outputs in (25, 4), (26, 2):
+        curves = weights(seed, 15, outputs, len(x), 5) @ basis >> 3
+        sums = [sum(curve[v] for curve, v in zip(row, x, strict=True)) for row in curves]
+        x = np.clip((np.array(sums) >> 1) + 16, 0, 31)
     return x
 
 
-def qubit_readout(i: Array, q: Array) -> bool:
-    """Matched filter and threshold on a demodulated trace."""
-    envelope = 1 - np.exp(-(np.arange(len(i)) + 1) / 3)
-    return i @ fix(envelope * 0.8, 4) - q @ fix(envelope * 0.45, 4) > 137
+def expert_router(token: Value, full: Value) -> Value:
+    logits = np.where(full, -512, token @ weights(27, 7, 8, 6) >> 2)
+    return logits.argmax(), logits.max()
 
 
-def tsetlin_vote(x: Array) -> Array:
-    literals = np.concatenate([x, 1 - x])
-    clauses = literals[draw(10, 0, len(literals) - 1, 3, 2, 10, 4)].all(axis=-1).sum(axis=-1)
-    return (clauses[:, 0] - clauses[:, 1]).argmax()
+def random_ferns(patch: Value) -> Value:
+    first = draw(28, 0, 15, 4, 5)
+    tests = patch[first] > patch[(first + draw(29, 1, 15, 4, 5)) % 16]
+    leaves = tests @ (1 << np.arange(5))
+    return draw(30, 0, 15, 4, 32, 3)[np.arange(4), leaves].sum(axis=0).argmax()
 
 
-def softmax_head(logits: Array) -> Array:
-    e = quantize(np.exp(logits - logits.max()), 0, 1, 5)
-    return quantize(e * quantize(1 / np.maximum(e.sum(), 1), 0, 1, 6), 0, 0, 6, "SAT")
+def rule_ensemble(x: Value) -> Value:
+    """Class scores from weighted rules of three threshold conditions each."""
+    holds = (x[draw(31, 0, 15, 160, 3)] > draw(32, 100, 920, 160, 3)) == draw(33, 0, 1, 160, 3)
+    return holds.all(axis=1) @ weights(34, 31, 160, 3)
 
 
-def boosted_tagger(x: Array) -> int:
-    return sum(tree(x, 20 + t, 3, 256, weights(40 + t, 7, 8)) for t in range(20))
+def structured_sparse_dot(x: Value, kept: Value, where: Value, total: Value) -> Value:
+    """Multiply and accumulate with two weights kept in each four."""
+    return total + (np.take_along_axis(x, where, axis=1) * kept).sum()
 
 
-def binary_net(x: Array) -> Array:
-    """Two XNOR-popcount layers."""
-    hidden = (x == draw(11, 0, 1, 16, len(x))).sum(axis=1) >= draw(12, 14, 18, 16)
-    return (hidden == (draw(13, 0, 1, 4, 16) == 1)).sum(axis=1).argmax()
+def box_overlap(a: Value, b: Value) -> Value:
+    """Whether two detections' intersection over union exceeds a half."""
+    sides = np.maximum(np.minimum(a[:2] + a[2:], b[:2] + b[2:]) - np.maximum(a[:2], b[:2]), 0)
+    return 3 * sides.prod() > a[2] * a[3] + b[2] * b[3]
 
 
-def spike_sorter(features: Array) -> Ports:
-    """Nearest template by city-block distance."""
-    distance = abs(features - draw(14, -50, 50, 6, len(features))).sum(axis=1)
-    return {"unit": distance.argmin(), "outlier": distance.min() > 60}
-
-
-def pruned_mlp(x: Array) -> Array:
-    x = np.clip(dense(x, 15, 4, 16, keep=45) >> 4, 0, 31)
-    x = np.clip(dense(x, 16, 4, 10, keep=50) >> 3, 0, 31)
-    return dense(x, 17, 4, 5, keep=70)
-
-
-def heartbeat_conv(x: Array) -> Array:
-    """Strided convolution, ReLU and max pooling."""
-    maps = np.clip(dense(sliding_window_view(x, 5)[::2], 18, 4, 3) >> 3, 0, 63)
-    return maps.reshape(-1, 2, 3).max(axis=1)
-
-
-def gru_cell(x: Array, h: Array) -> Array:
-    both = np.concatenate([x, h])
-    update, reset = (np.clip((dense(both, seed, 4, len(h)) >> 5) + 8, 0, 16) for seed in (19, 20))
-    candidate = saturate(dense(np.concatenate([x, reset * h >> 4]), 21, 4, len(h)) >> 3, 6)
-    return h + (update * (candidate - h) >> 4)
-
-
-def anomaly_score(x: Array) -> int:
-    """Squared length of an encoder's latent mean."""
-    hidden = np.clip(dense(x, 22, 4, 8, keep=60) >> 4, 0, 63)
-    mean = saturate(dense(hidden, 23, 4, 3) >> 4, 6)
-    return (mean * mean).sum()
+def spike_timing_update(weight: Value, ages: Value, spikes: Value, age: Value, fired: Value) -> Value:
+    """Spike-timing-dependent plasticity of one neuron's synapses."""
+    decay = fixed(np.exp(-np.arange(16) / 5), 4)
+    return np.clip(weight + fired * decay[ages] - spikes * (decay[age] >> 1), 0, 255)

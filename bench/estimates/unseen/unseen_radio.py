@@ -1,118 +1,114 @@
-"""Signal processing and radio."""
+"""Signal processing, audio and radio."""
 
 import numpy as np
-from alkaid_build import quantize
-from unseen_common import Array, Ports, field, fix, saturate
+from unseen_common import Value, draw, fixed, saturate, signed
 
 
-def mulaw_encode(x: int) -> int:
-    magnitude = min(abs(x) + 33, 8191)
-    segment = (magnitude >> 6).bit_length()
-    return ((x < 0) << 7 | segment << 4 | field(magnitude, segment + 1, 4)) ^ 255
+def dtmf_goertzel(x: Value, last: Value, before: Value) -> Value:
+    tones = np.array([697, 770, 852, 941, 1209, 1336, 1477, 1633])
+    return signed(x + (fixed(2 * np.cos(2 * np.pi * tones / 8000), 8) * last >> 8) - before, 14)
 
 
-def dc_blocker(x: int, level: int) -> Ports:
-    y = x - (level >> 8)
-    return {"y": saturate(y, 12), "level": saturate(level + y, 20)}
+def fm_discriminator(now: Value, last: Value) -> Value:
+    return saturate((now[1] * last[0] - now[0] * last[1]) >> 5, 8)
 
 
-def qam64_soft_bits(iq: Array) -> Array:
-    middle = 64 - abs(iq)
-    return saturate(np.array([iq, middle, 32 - abs(middle)]) >> 2, 5)
+def hilbert_envelope(x: Value) -> Value:
+    odd = np.arange(1, 10, 2)
+    taps = fixed(2 / (np.pi * odd) * np.hamming(21)[10 + odd], 9)
+    i, q = abs(x[9]), abs(taps @ (x[9 - odd] - x[9 + odd]) >> 9)
+    return max(i, q) + (3 * min(i, q) >> 3)
 
 
-def mash_modulator(fraction: int, state: Array, carries: Array) -> Ports:
-    """Third-order noise shaper of a fractional-N divider."""
-    sums, carry = [], []
-    for accumulator in state:
-        total = accumulator + fraction
-        fraction = total & 0xFFFF
-        sums.append(fraction)
-        carry.append(total >> 16)
-    offset = sum(carry) - carries[0] - 2 * carries[1] + carries[2]
-    return {"state": sums, "carries": [carry[1], carry[2], carries[1]], "offset": offset}
+def speech_lattice(excitation: Value, reflection: Value, state: Value) -> Value:
+    """One sample of an all-pole lattice synthesis filter."""
+    forward, backward = excitation, []
+    for k, delayed in zip(reflection, state, strict=True):
+        forward = saturate(forward - (k * delayed >> 5), 10)
+        backward.append(saturate(delayed + (k * forward >> 5), 10))
+    return np.array([*backward[1:], forward])
 
 
-def quadrature_nco(phase: int, step: int) -> Ports:
-    quarter = fix(np.sin((np.arange(256) + 0.5) * np.pi / 512) * 0.999, 9)
-    waves = []
-    for top in (phase >> 14, (phase >> 14) + 256):
-        value = quarter[(~top if top & 256 else top) & 255]
-        waves.append(-value if top & 512 else value)
-    return {"sin": waves[0], "cos": waves[1], "phase": (phase + step) & 0xFFFFFF}
+def alamouti_combiner(r: Value, h: Value) -> Value:
+    r0, r1 = r[:, 0] + 1j * r[:, 1]
+    h0, h1 = h[:, 0] + 1j * h[:, 1]
+    s = np.array([np.conj(h0) * r0 + h1 * np.conj(r1), np.conj(h1) * r0 - h0 * np.conj(r1)])
+    return np.floor(s.real / 32), np.floor(s.imag / 32)
 
 
-def gardner_error(early: Array, middle: Array, late: Array) -> int:
-    return saturate((late - early) @ middle >> 5, 8)
+def adpcm_encode(sample: Value, predicted: Value, index: Value) -> Value:
+    step = fixed(7 * 1.1 ** np.arange(89), 0)[min(index, 88)]
+    negative, error = sample < predicted, abs(sample - predicted)
+    code, change = 0, step >> 3
+    for i in range(3):
+        if error >= step >> i:
+            code, error, change = code | 4 >> i, error - (step >> i), change + (step >> i)
+    predicted = saturate(predicted - change if negative else predicted + change, 16)
+    return code + 8 * negative, predicted, np.clip(index + (-1 if code < 4 else 2 * code - 6), 0, 88)
 
 
-def halfband_decimator(x: Array) -> Array:
-    n = np.arange(len(x)) - len(x) // 2
-    return quantize(x @ fix(np.sinc(n / 2) / 2 * np.hamming(len(x)), 11) / 2048, 1, 11, 0, "SAT", "RND_CONV")
+def psk8_slicer(i: Value, q: Value) -> Value:
+    a, b = abs(i), abs(q)
+    if 12 * b < 5 * a:
+        sector = 4 if i < 0 else 0
+    elif 12 * a < 5 * b:
+        sector = 6 if q < 0 else 2
+    else:
+        sector = (5 if i < 0 else 7) if q < 0 else (3 if i < 0 else 1)
+    return sector ^ sector >> 1
 
 
-def biquad_section(x: float, state: Array) -> Ports:
-    """Butterworth low-pass in transposed direct form II."""
-    k = np.tan(np.pi * 0.08)
-    norm = 1 + np.sqrt(2) * k + k * k
-    b = fix(np.array([1, 2, 1]) * k * k / norm, 12) / 4096
-    a = fix(np.array([2 * (k * k - 1), 1 - np.sqrt(2) * k + k * k]) / norm, 12) / 4096
-    y = quantize(b[0] * x + state[0], 1, 0, 15, "SAT", "RND")
-    return {"y": y, "state": quantize(b[1:] * x - a * y + np.array([state[1], 0]), 1, 1, 18)}
+def pam4_feedback_equaliser(x: Value, past: Value, taps: Value, level: Value) -> Value:
+    history = list(past)
+    for sample in x:
+        clean = sample - sum(tap * (2 * history[-1 - i] - 3) for i, tap in enumerate(taps))
+        history.append(int(clean >= -level) + int(clean >= 0) + int(clean >= level))
+    return history[len(past) :]
 
 
-def barker_despread(chips: Array) -> Ports:
-    i, q = abs(chips @ np.array([1, -1, 1, 1, -1, 1, 1, 1, -1, -1, -1]))
-    level = max(i, q) + (3 * min(i, q) >> 3)
-    return {"level": level, "lock": level > 150}
+def turbo_interleaver_step(address: Value, gap: Value, step: Value, size: Value) -> Value:
+    """The next address of a quadratic permutation polynomial."""
+    sums = np.array([address + gap, gap + step])
+    return np.where(sums >= size, sums - size, sums) & 8191
 
 
-def cfar_detect(cells: Array, scale: int) -> bool:
-    """Greatest-of detector with one guard cell on each side."""
-    centre = len(cells) // 2
-    noise = max(cells[: centre - 1].sum(), cells[centre + 2 :].sum()) >> 3
-    return cells[centre] * 4 > noise * scale
+def mel_filterbank(power: Value) -> Value:
+    edges = 2 * 13 ** (np.arange(8) / 7) - 2
+    bank = np.array([np.interp(np.arange(24), edges[i : i + 3], [0, 1, 0]) for i in range(6)])
+    return fixed(bank, 5) @ power >> 5
 
 
-def cordic_polar(i: int, q: int) -> Ports:
-    x, y, angle = (-4 * i, -4 * q, 2048) if i < 0 else (4 * i, 4 * q, 0)
-    for k in range(9):
-        step = round(np.arctan(2.0**-k) * 2048 / np.pi)
-        x, y, angle = (
-            (x - (y >> k), y + (x >> k), angle - step) if y < 0 else (x + (y >> k), y - (x >> k), angle + step)
-        )
-    return {"magnitude": field(x, 2, 13), "angle": angle & 4095}
+def envelope_generator(level: Value, phase: Value, gate: Value, rates: Value, sustain: Value) -> Value:
+    """Attack, decay and release of a synthesiser voice."""
+    if not gate:
+        return max(level - rates[2], 0), 0
+    if phase == 0:
+        return min(level + rates[0], 4095), int(level + rates[0] >= 4095)
+    return max(level - rates[1], sustain << 5), 1
 
 
-def farrow_resampler(x: Array, mu: int) -> int:
-    """Piecewise-parabolic interpolation between the two middle samples."""
-    curve = (x[3] - x[2] - x[1] + x[0]) >> 1
-    slope = x[2] - x[1] - curve
-    return saturate((((curve * mu >> 6) + slope) * mu >> 6) + x[1], 12)
+def pulse_shaper(symbols: Value) -> Value:
+    """Four raised-cosine samples for each QPSK symbol."""
+    t = (np.arange(32) - 15.5) / 4
+    taps = fixed(np.sinc(t) * np.cos(0.35 * np.pi * t) / (1 - (0.7 * t) ** 2), 9)
+    return (1 - 2 * symbols) @ taps.reshape(8, 4)
 
 
-def fft_radix8(re: Array, im: Array) -> Ports:
-    def transform(z: Array) -> Array:
-        if len(z) == 1:
-            return z
-        turn = np.exp(-2j * np.pi * np.arange(len(z) // 2) / len(z))
-        even, odd = transform(z[::2]), transform(z[1::2]) * (fix(turn.real, 8) + 1j * fix(turn.imag, 8)) / 256
-        odd = np.floor(odd.real) + 1j * np.floor(odd.imag)
-        return np.concatenate([even + odd, even - odd])
-
-    bins = transform(re + 1j * im)
-    return {"re": bins.real, "im": bins.imag}
+def pulsar_dedisperse(power: Value) -> Value:
+    """The strongest of eight trial dispersion sweeps."""
+    sweep = (1.5 / np.linspace(1.5, 1.2, 8)) ** 2 - 1
+    delays = fixed(np.outer(np.arange(8), sweep / sweep[-1]), 0)
+    trials = power[np.arange(8), delays].sum(axis=1)
+    return trials.argmax(), trials.max()
 
 
-def beam_steer(x: Array, w: Array) -> Array:
-    """Weighted sum of three antennas' complex samples."""
-    return (np.array([x[0] @ w[0] + x[1] @ w[1], x[1] @ w[0] - x[0] @ w[1]]) + 32) >> 6
+def interleaved_adc_trim(x: Value, offset: Value, gain: Value) -> Value:
+    """Correct the offset, gain and clock skew of four interleaved converters."""
+    level = x[1:-1] - offset
+    return saturate(level + (level * gain >> 9) + ((x[2:] - x[:-2]) * draw(40, -7, 7, 4) >> 8), 10)
 
 
-def predistorter(iq: Array) -> Array:
-    """Complex gain looked up by instantaneous power."""
-    power = np.arange(64) / 32
-    gain = (1 + 0.12 * power + 0.03 * power**2) * np.exp(0.15j * power)
-    index = min(((iq >> 4) ** 2).sum() >> 7, 63)
-    a, b = fix(gain.real, 9)[index], fix(gain.imag, 9)[index]
-    return saturate(np.array([iq[0] * a - iq[1] * b, iq[0] * b + iq[1] * a]) >> 9, 12)
+def adsb_preamble(magnitude: Value) -> Value:
+    pulses, quiet = magnitude[[0, 2, 7, 9]], magnitude[[1, 3, 4, 5, 6, 8, 11, 12, 13, 14]]
+    level = pulses.sum() >> 2
+    return (quiet < level >> 1).all() and pulses.min() > level >> 1, level
