@@ -40,5 +40,5 @@ logic:
 
 # From `alkaid calibrate`: Yosys 0.69.
 mapping:
-  area: {sum: 1.004, counter: 1.023, compare: 0.956, mux: 0.981, gate: 1.097, table: 1.002, table_mux: 1.054,
-    inverter: 0.996, shift: 0.849, carry: 0, deep: 0.318, deep_table: 0.753, restructured: 1.008}
+  area: {sum: 1.004, counter: 1.012, compare: 0.971, mux: 0.989, gate: 1.097, table: 1.001, table_mux: 1.044,
+    inverter: 0.974, shift: 0.8, carry: 0, deep: 0.357, deep_table: 0.786, restructured: 1.009}

@@ -185,7 +185,11 @@ func (e *expansion) chain(a, b addend, out []signal) (carried signal) {
 			out[i], carried = e.fullAdd(x, y, carried)
 		case e.selectChain:
 			selects := e.xor(x, y)
-			out[i], _ = e.selectPlace(carried, selects, x)
+			if e.place = uint8(i % placesInCell); selects == zero && !carried.isConstant() {
+				out[i] = e.add(chainSum, 0, carried, selects, x) // an inner carry leaves its cell only as a sum
+			} else {
+				out[i], _ = e.selectPlace(carried, selects, x)
+			}
 			carried = e.add(carry, innerCarry, carried, selects, x)
 		case e.pairedChain && b.minus:
 			out[i], carried = e.directPlace(carried, x, y.not(), 1)
@@ -257,6 +261,7 @@ func (e *expansion) less(a, b []signal) signal {
 		if equal, below := e.compareByGates(a[low:high], b[low:high]); len(a) <= e.longestSoftSum*group {
 			less = e.or(below, e.and(equal, less))
 		} else {
+			e.place = uint8(low / group % placesInCell)
 			_, less = e.selectPlace(less, equal, below)
 		}
 	}

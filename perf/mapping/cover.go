@@ -111,11 +111,7 @@ func (c *covering) cellArrival(n *node) (latest int32) {
 	if n.kind == register {
 		return c.registerPs
 	}
-	for input, s := range n.inputs() {
-		if !s.isConstant() {
-			latest = max(latest, c.arrivals[s.node()]+c.delay(n, input))
-		}
-	}
+	c.pathsTo(n, func(s signal, ps int32) { latest = max(latest, c.arrivals[s.node()]+ps) })
 	return latest
 }
 
@@ -194,9 +190,10 @@ func (c *covering) workBack() {
 				c.read(s.node(), end)
 			}
 		default:
-			for input, s := range n.inputs() {
-				c.read(s.node(), c.deadlines[i]-c.delay(n, input))
+			for _, s := range n.inputs() {
+				c.read(s.node(), never)
 			}
+			c.pathsTo(n, func(s signal, ps int32) { c.deadlines[s.node()] = min(c.deadlines[s.node()], c.deadlines[i]-ps) })
 		}
 	}
 }

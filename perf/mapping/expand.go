@@ -126,6 +126,7 @@ func (e *expansion) cell(index int) {
 	case netlist.Carry:
 		below := in[2][0]
 		for i := range a {
+			e.place = uint8(i % placesInCell)
 			out[i], below = e.selectPlace(below, b[i], a[i])
 			out[len(a)+i] = below
 		}

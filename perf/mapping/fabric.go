@@ -22,15 +22,17 @@ type fabric struct {
 	// longestSoftSum is the widest sum that is left to plain logic.
 	longestSoftSum int
 	shiftRegisters bool
-	// These are the delays out of a register, onto a chain, along one place of it, and to a place's sum.
-	registerPs, chainPs, placePs, sumPs int32
+	// timesCells says that chains have the delays of AMD's cells, pin by pin.
+	timesCells bool
+	// These are the delays out of a register, and along one place of any other chain.
+	registerPs, placePs int32
 }
 
 // Rough delays in picoseconds. They only tell the cover which paths have time to spare.
 const lutPs, chainPs = 700, 300
 
 func fabricOf(d *perf.Device) fabric {
-	f := fabric{lutInputs: min(d.Logic.Table.LUTInputs, mostInputs), longestSoftSum: 2, chainPs: chainPs, placePs: 30, sumPs: chainPs}
+	f := fabric{lutInputs: min(d.Logic.Table.LUTInputs, mostInputs), longestSoftSum: 2, placePs: 30}
 	f.fullInputs = f.lutInputs - 1
 	for size := range f.pinPs {
 		f.pinPs[size] = [...]int32{lutPs, lutPs, lutPs, lutPs, lutPs, lutPs, lutPs, lutPs}
@@ -52,23 +54,10 @@ func fabricOf(d *perf.Device) fabric {
 func (f *fabric) useYosysLibrary() {
 	f.selectChain, f.shiftRegisters, f.sweeps, f.restructures = true, true, true, f.lutInputs == mostInputs
 	f.fullInputs, f.joinedInputs = f.lutInputs, widestCut
-	f.registerPs, f.chainPs, f.sumPs = 303, 380, 230
+	f.timesCells, f.registerPs = true, 303
 	for size := range mostInputs + 1 {
 		f.pinPs[size] = [...]int32{427, 538, 707, 772, 931, 942, 0, 0}
 	}
 	f.pinPs[7] = [...]int32{770, 824, 935, 1104, 1169, 1328, 1339, 0}
 	f.pinPs[8] = [...]int32{765, 892, 946, 1057, 1226, 1291, 1450, 1461}
-}
-
-// delay returns the time from an input of a cell that is no gate to its output.
-func (f *fabric) delay(n *node, input int) int32 {
-	switch {
-	case n.kind == carry && input == 0:
-		return f.placePs
-	case n.kind == carry:
-		return f.chainPs
-	case n.kind == chainSum:
-		return f.sumPs
-	}
-	return lutPs
 }

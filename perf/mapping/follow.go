@@ -10,15 +10,16 @@ import (
 
 // Yosys restructures logic and then maps it for speed. How many LUTs come out can
 // turn on as little as the order of the gates, so the best guess is the mean of
-// two covers: one from halfway that may be somewhat slow, and one from the end.
-const halfwaySparePs, endSparePs = 150, 30
+// three unlike covers: one after its first step, which may be somewhat slow, one
+// after its second alone, and one after both.
+const shrunkSparePs, variedSparePs = 150, 60
 
 // These limits keep the work within about a second. Larger designs are mostly
 // sums, which restructuring leaves as they are.
 const mostFollowedWires, mostShrunkAnds, mostVariedAnds = 40_000, 40_000, 15_000
 
 // tableShare is the part of a wide table's extra LUTs that following does not find.
-const tableShare = 0.2
+const tableShare = 0.3
 
 // followTool counts the cells of a netlist after restructuring it, if it is small enough for that.
 func followTool(net *netlist.Netlist, asWritten *Circuit) (area perf.AreaTerms, ok bool) {
@@ -40,10 +41,10 @@ func followTool(net *netlist.Netlist, asWritten *Circuit) (area perf.AreaTerms, 
 		return newCircuit(luts).Area
 	}
 	shrunk := aig.Shrink(deep.graph)
-	if area = count(shrunk, halfwaySparePs); ands > 0 && ands <= mostVariedAnds {
-		other, means := count(aig.Vary(shrunk.Graph), endSparePs), area.List()
-		for i, cells := range other.List() {
-			*means[i] = (*means[i] + *cells) / 2
+	if area = count(shrunk, shrunkSparePs); ands > 0 && ands <= mostVariedAnds {
+		varied, both := count(aig.Vary(deep.graph), variedSparePs), count(aig.Vary(shrunk.Graph), variedSparePs)
+		for i, mean := range area.List() {
+			*mean = (*mean + *varied.List()[i] + *both.List()[i]) / 3
 		}
 	}
 	area.DeepTable = tableShare * asWritten.Area.DeepTable

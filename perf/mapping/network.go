@@ -47,6 +47,8 @@ type node struct {
 	kind     kind
 	// random marks a part of a table that has no pattern.
 	random bool
+	// place is that of a carry or a sum in its cell.
+	place uint8
 }
 
 func (n *node) inputs() []signal { return n.in[:n.arity] }
@@ -68,7 +70,9 @@ type network struct {
 	slots []int32
 	// making is the kind of the gates built next.
 	making kind
-	random bool // for the nodes built next
+	// random and place are for the nodes built next.
+	random bool
+	place  uint8
 	// sweeper, unless nil, merges nodes with equal values.
 	sweeper *sweeper
 	// equals holds other forms of some gates, which come earlier.
@@ -124,7 +128,7 @@ func (w *network) slotOf(n *node) *int32 {
 }
 
 func (w *network) add(k kind, function uint64, inputs ...signal) signal {
-	n := node{function: function, arity: uint8(len(inputs)), kind: k, random: w.random}
+	n := node{function: function, arity: uint8(len(inputs)), kind: k, random: w.random, place: w.place}
 	copy(n.in[:], inputs)
 	if 2*len(w.nodes) > len(w.slots) {
 		w.slots = make([]int32, 2*len(w.slots))

@@ -16,7 +16,7 @@ func sweep(w *network, outputs []signal, rebuild func(*network, *node) signal, p
 			for i, in := range n.inputs() {
 				n.in[i] = image(in)
 			}
-			switch swept.making, swept.random = n.kind, n.random; {
+			switch swept.making, swept.random, swept.place = n.kind, n.random, n.place; {
 			case n.isGate():
 				*built = rebuild(swept, &n)
 			case n.kind == register: // the tool no longer merges these

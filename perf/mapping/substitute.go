@@ -65,7 +65,9 @@ func (s *substitution) without(lut int32, k int, replace bool) ([]signal, bool) 
 		return others, s.prover.determine(s.logic, others, result)
 	}
 	for j := len(s.live) - 1; replace && j >= max(len(s.live)-mostStandIns, 0); j-- {
-		if other := s.live[j]; s.readers[other] > 0 && other != old[k].node() && s.settles(&s.signatures[other], &s.signatures[lut]) {
+		other := s.live[j]
+		atHand := s.readers[other] > 0 && s.arrivals[other] < s.arrivals[lut] && other != old[k].node()
+		if atHand && s.settles(&s.signatures[other], &s.signatures[lut]) {
 			others = append(others, signal(2*other))
 			return others, s.prover.determine(s.logic, others, result)
 		}

@@ -85,7 +85,7 @@ func (s *sweeper) search(nodes []node, n *node, values *signature, support uint6
 			return 0, false
 		case inputs <= mostInputs:
 			return twin, true
-		case s.prover == nil:
+		case s.prover == nil || s.prover.steps <= 0 && rare >= fewestRare:
 			return twin, rare >= fewestRare || rare == 0 && inputs <= mostTried
 		}
 		if answer := s.prover.canDiffer(nodes, n, twin); answer != sat.Satisfiable || !s.learn(nodes, s.prover) {
