@@ -23,7 +23,7 @@ func Solve(p *Problem) *Solution {
 	var least float64
 	contenders := m.contenders(b)
 	for _, c := range contenders {
-		c.anneal(b.steps/len(contenders), c.settled)
+		c.anneal(m.annealingSteps(c.digits)/len(contenders), c.settled)
 		if s, lut := c.build(p, b.swaps); best == nil || m.delayed(lut, c.limit) < least {
 			best, least = s, m.delayed(lut, c.limit)
 		}
@@ -42,6 +42,7 @@ func (m *matrix) canShare() bool {
 // contender is a form after greedy sharing.
 type contender struct {
 	*editor
+	digits  int
 	settled bool
 	price   float64
 }
@@ -57,7 +58,7 @@ func (m *matrix) contenders(b budget) (all []contender) {
 			continue
 		}
 		net.share(b.pairs)
-		c := contender{editor: newEditor(net), settled: f.settled}
+		c := contender{editor: newEditor(net), digits: f.digits, settled: f.settled}
 		c.price = m.delayed(net.cost(), net.limit)
 		all, least = append(all, c), min(least, c.price)
 		if m.digits > largeProblem {
