@@ -1,124 +1,123 @@
 """Arithmetic units."""
 
 import numpy as np
-from unseen_common import Value, field, fixed, pack, saturate, signed
+from unseen_common import Array, Ports, field, fixed, pack, saturate, signed
 
 
-def srt_divide_step(remainder: Value, divisor: Value, quotient: Value) -> Value:
-    """One radix-4 digit, chosen from the top bits of the remainder and the divisor."""
-    d = 17 + 2 * field(divisor, 20, 3)
-    top = remainder >> 18
-    digit = int(top >= 3 * d >> 2) + int(top >= d >> 2) - int(top < -(d >> 2)) - int(top < -(3 * d >> 2))
-    whole = divisor | 1 << 23
-    multiple = np.array([-2 * whole, -whole, 0, whole, 2 * whole])[digit + 2]
-    return signed(4 * remainder - multiple, 25), field(4 * quotient + digit, 0, 24)
+def booth_step(total: int, multiplicand: int, multiplier: int) -> Ports:
+    """One cycle of a radix-4 sequential multiplier."""
+    total += (0, multiplicand, multiplicand, 2 * multiplicand, -2 * multiplicand, -multiplicand, -multiplicand, 0)[
+        multiplier & 7
+    ]
+    return total >> 2, (total & 3) << 15 | multiplier >> 2
 
 
-def binary_gcd_step(a: Value, b: Value) -> Value:
-    difference = abs(a - b)
-    for shift in 8, 4, 2, 1:
-        if field(difference, 0, shift) == 0:
-            difference >>= shift
-    return min(a, b), difference, a == b
+def signed_digit_add(a: Array, b: Array) -> Array:
+    """Avizienis's carry-free addition of radix-4 digits."""
+    total = np.maximum(a, -3) + np.maximum(b, -3)
+    carry = (total >= 3).astype(np.int64) - (total <= -3)
+    return np.append(total - 4 * carry, 0) + np.append(0, carry)
 
 
-def cube_root(x: Value) -> Value:
-    root = 0
-    for shift in range(15, -1, -3):
-        root *= 2
-        trial = 3 * root * (root + 1) + 1
-        if x >> shift >= trial:
-            x, root = x - (trial << shift), root + 1
-    return root
+def nonadjacent_form(scalar: int) -> Ports:
+    """The positive and negative digits of a recoded scalar, and how many there are."""
+    triple = 3 * scalar
+    return (triple & ~scalar) >> 1, (scalar & ~triple) >> 1, int(triple ^ scalar).bit_count()
 
 
-def mitchell_multiply(a: Value, b: Value) -> Value:
-    """An approximate product by adding piecewise-linear logarithms."""
-
-    def log(x: Value) -> Value:
-        power = int(x >> 1).bit_length()
-        return power << 7 | (x << 7 >> power) & 127
-
-    total = log(a) + log(b)
-    return 0 if a == 0 or b == 0 else (128 | total & 127) << (total >> 7) >> 7
+def cramer_solve(matrix: Array, rhs: Array) -> Ports:
+    """Solves two linear equations to six fraction bits, and flags a singular system."""
+    (a, b), (c, d) = matrix
+    determinant = a * d - b * c
+    tops = np.array([rhs[0] * d - b * rhs[1], a * rhs[1] - rhs[0] * c])
+    size = np.minimum(64 * abs(tops) // max(abs(determinant), 1), 32767)
+    return np.where((tops < 0) != (determinant < 0), -size, size), determinant == 0
 
 
-def parallel_extract(x: Value, mask: Value) -> Value:
-    out = 0
-    for i in reversed(range(16)):
-        if field(mask, i):
-            out = out << 1 | field(x, i)
-    return out
+def hexadecimal_float_import(word: int) -> int:
+    """Converts an IBM System/360 float, as in seismic records, to IEEE single precision."""
+    fraction = field(word, 0, 24)
+    zeros = 3 - max(int(fraction >> 20).bit_length() - 1, 0)
+    exponent = 4 * field(word, 24, 7) - 130 - zeros
+    if fraction == 0 or exponent <= 0:
+        return word & 1 << 31
+    return word & 1 << 31 | (255 << 23 if exponent > 254 else exponent << 23 | field(fraction << zeros, 0, 23))
 
 
-def interval_product(a: Value, b: Value) -> Value:
-    corners = np.outer(a, b)
-    return corners.min() >> 4, corners.max() + 15 >> 4
+def shared_exponent_pack(halves: Array) -> Ports:
+    """Packs three positive half-precision numbers as RGB9E5."""
+    exponents = np.maximum(halves >> 10, 1)
+    mantissas = halves & 1023 | (halves >= 1024) << 10
+    return exponents.max(), mantissas >> np.minimum(exponents.max() - exponents + 2, 11)
 
 
-def quaternion_product(p: Value, q: Value) -> Value:
-    vector = p[0] * q[1:] + q[0] * p[1:] + np.cross(p[1:], q[1:])
-    return saturate(np.append(p[0] * q[0] - p[1:] @ q[1:], vector) + 32 >> 6, 7)
+def goldilocks_reduce(limbs: Array) -> Ports:
+    """Reduces a 128-bit product modulo 2**64 - 2**32 + 1."""
+    a, b, c, d = (int(limb) for limb in limbs)
+    prime = 2**64 - 2**32 + 1
+    value = (b + c << 32) + a - c - d
+    value = value + prime if value < 0 else value - prime if value >= prime else value
+    return value >> 32, value % 2**32
 
 
-def stochastic_narrow(single: Value, noise: Value) -> Value:
-    """A float32 to bfloat16, rounded by random bits."""
-    if field(single, 23, 8) == 255:
-        return single >> 16 | (64 if field(single, 0, 23) else 0)
-    return field(single + noise, 16, 16)
+def rational_compare_add(a: int, b: int, c: int, d: int) -> Ports:
+    """The sum of the fractions a/b and c/d, and their order."""
+    return a * d + c * b, b * d, a * d < c * b
 
 
-def civil_date(days: Value) -> Value:
-    """Year, month and day from days since 1 March 2000, until 2100."""
-    year, rest = divmod(4 * days + 3, 1461)
-    month, day = divmod(5 * (rest >> 2) + 2, 153)
-    return 2000 + year + (month >= 10), month - 9 if month >= 10 else month + 3, day // 5 + 1
+def odd_inverse(n: int) -> int:
+    """The inverse of an odd number modulo 2**20, by Hensel lifting."""
+    n |= 1
+    x = (3 * n ^ 2) % 32
+    for bits in (10, 20):
+        x = x * ((2 - n * x) % 2**bits) % 2**bits
+    return x
 
 
-def densely_packed_decimal(declets: Value) -> Value:
-    """The digits of a decimal32 significand."""
-    digits = []
-    for d in declets:
-        a, b, c = field(d, 8, 2), field(d, 5, 2), field(d, 1, 2)
-        if not d & 8:
-            high = [a, b, c]
-        elif c < 3:
-            high = [a, b, 4] if c == 0 else [a, 4, b] if c == 1 else [4, b, a]
-        else:
-            high = [4, 4, a] if b == 0 else [4, a, 4] if b == 1 else [a, 4, 4] if b == 2 else [4, 4, 4]
-        digits += [2 * h + field(d, low) for h, low in zip(high, (7, 4, 0), strict=True)]
-    return digits
+def logarithm_by_shifts(x: int) -> int:
+    """The natural logarithm of a mantissa from a half to one, by multiplicative normalisation."""
+    x, total = (x | 2048) << 2, 0
+    for k in range(1, 11):
+        grown = x + (x >> k)
+        if grown < 16384:
+            x, total = grown, total - int(fixed(np.log1p(2.0**-k), 14))
+    return total - (16384 - x)
 
 
-def bipartite_arctangent(x: Value) -> Value:
-    centre = (np.arange(256) + 0.5) / 256
-    slope = 1 / (1 + ((np.arange(8) + 0.5) / 8) ** 2)
-    correction = fixed(np.outer(slope, np.arange(16) - 7.5) / 4096, 14)
-    return fixed(np.arctan(centre), 14)[x >> 4] + correction[x >> 9, x & 15] >> 2
+def stochastic_gates(a: int, b: int, weight: int, noise: int, count: int) -> Ports:
+    """Turns numbers into bit streams, mixes them, and counts the result."""
+    x, y, select = a > field(noise, 0, 8), b > field(noise, 8, 8), weight > field(noise, 16, 8)
+    bit = (x and y) if select else x != y
+    return (noise << 1 | (noise >> 23 ^ noise >> 22 ^ noise >> 21 ^ noise >> 16) & 1) % 2**24, (count + bit) % 4096
 
 
-def kulisch_accumulate(total: Value, half: Value) -> Value:
-    """Add a float16 exactly to a long fixed-point accumulator."""
-    exponent = field(half, 10, 5)
-    significand = field(half, 0, 10) + 1024 * (exponent > 0)
-    return signed(total + ((-significand if half >> 15 else significand) << max(exponent - 1, 0)), 48)
+def next_combination(mask: int) -> int:
+    """The next larger word with as many bits set, by Gosper's method."""
+    lowest = mask & -mask
+    ripple = mask + lowest
+    return (ripple | (mask ^ ripple) >> int(lowest).bit_length() + 1) % 2**20
 
 
-def carryless_product(a: Value, b: Value) -> Value:
-    return pack(np.convolve(a, b) & 1)
+def permutation_rank(items: Array) -> int:
+    """The lexicographic number of a permutation, from its Lehmer code."""
+    rank = 0
+    for i in range(len(items) - 1):
+        rank = rank * (len(items) - i) + (items[i + 1 :] < items[i]).sum()
+    return rank
 
 
-def hilbert_index(x: Value, y: Value) -> Value:
-    index = 0
-    for level in reversed(range(10)):
-        right, up = field(x, level), field(y, level)
-        index = index << 2 | 3 * right ^ up
-        if not up:
-            x, y = y ^ 1023 * right, x ^ 1023 * right
-    return index
+def fracturable_multiply(a: int, b: int, mode: int) -> int:
+    """One 16-bit product, or a dot product of two bytes or of four nibbles."""
+    if mode == 0:
+        return signed(a, 16) * signed(b, 16)
+    dots = [sum(signed(a >> i, n) * signed(b >> i, n) for i in range(0, 16, n)) for n in (8, 4)]
+    return dots[0] if mode == 1 else dots[1]
 
 
-def cubic_bezier(points: Value, t: Value) -> Value:
-    while len(points) > 1:
-        points = points[:-1] + (np.diff(points, axis=0) * t >> 8)
-    return points[0] & 1023
+def balanced_ternary(value: int) -> int:
+    """The trits of a number, two bits to each."""
+    rest, trits = saturate(value, 10) + 1093, []
+    for _ in range(7):
+        rest, digit = divmod(rest, 3)
+        trits.append(digit - 1 & 3)
+    return pack(trits, 2)

@@ -1,144 +1,122 @@
-"""Line codes, compression, error correction and ciphers."""
+"""Error correction, line codes and cryptography."""
 
 import numpy as np
-from unseen_common import Value, field, pack, rotate
+from unseen_common import Array, Ports, draw, field, pack, parity, rotate
 
 
-def times_two(x: Value, polynomial: int, bits: int) -> Value:
-    return x << 1 ^ field(x, bits - 1) * polynomial
+def simon_rounds(left: int, right: int, keys: Array) -> Ports:
+    for key in keys:
+        left, right = right ^ rotate(left, 1, 16) & rotate(left, 8, 16) ^ rotate(left, 2, 16) ^ key, left
+    return left, right
 
 
-def ascon_round(state: Value, constant: Value) -> Value:
-    x = state.copy()
-    x[2, :8] ^= constant
-    x[[0, 4, 2]] ^= x[[4, 3, 1]]
-    x ^= (1 - np.roll(x, -1, axis=0)) & np.roll(x, -2, axis=0)
-    x[[1, 0, 3]] ^= x[[0, 4, 2]]
-    x[2] ^= 1
-    turns = (19, 28), (61, 39), (1, 6), (10, 17), (7, 41)
-    return np.array([w ^ np.roll(w, -a) ^ np.roll(w, -b) for w, (a, b) in zip(x, turns, strict=True)])
+def siphash_half_round(state: Array) -> Ports:
+    """One round of HalfSipHash."""
+    a, b, c, d = state
+    a, c = (a + b) % 2**32, (c + d) % 2**32
+    b, d, a = rotate(b, 5, 32) ^ a, rotate(d, 8, 32) ^ c, rotate(a, 16, 32)
+    a, c = (a + d) % 2**32, (c + b) % 2**32
+    return a, rotate(b, 13, 32) ^ c, rotate(c, 16, 32), rotate(d, 7, 32) ^ a
 
 
-def trivium_word(state: Value) -> Value:
-    """Thirty-two bits of key stream, and the bits that enter the three registers."""
-
-    def s(n: int) -> Value:
-        return state[n - 32 : n]
-
-    a, b, c = s(66) ^ s(93), s(162) ^ s(177), s(243) ^ s(288)
-    return a ^ b ^ c, c ^ s(286) & s(287) ^ s(69), a ^ s(91) & s(92) ^ s(171), b ^ s(175) & s(176) ^ s(264)
+def rc5_round(a: int, b: int, keys: Array) -> Ports:
+    a = (rotate(a ^ b, b & 31, 32) + keys[0]) % 2**32
+    return a, (rotate(a ^ b, a & 31, 32) + keys[1]) % 2**32
 
 
-def idea_multiply_add(x: Value, key: Value) -> Value:
-    """The multiply-add box of the IDEA cipher."""
-
-    def times(a: Value, b: Value) -> Value:
-        high, low = divmod(a * b, 65536)
-        return (1 - a - b if a == 0 or b == 0 else low - high + (low < high)) & 65535
-
-    first = times(x[0], key[0])
-    second = times(x[1] + first & 65535, key[1])
-    return first + second & 65535, second
+def xtea_cycle(a: int, b: int, total: int, key: Array) -> Ports:
+    a = (a + (((b << 4 ^ b >> 5) + b) ^ (total + key[total & 3]))) % 2**32
+    total = (total + 0x9E3779B9) % 2**32
+    return a, (b + (((a << 4 ^ a >> 5) + a) ^ (total + key[total >> 11 & 3]))) % 2**32, total
 
 
-def dilithium_use_hint(r: Value, hint: Value) -> Value:
-    high = (((r + 127 >> 7) * 1025 + (1 << 21)) >> 22) & 15
-    low = r - high * 523776
-    if low > 4190208:
-        low -= 8380417
-    return (high + hint * (1 if low > 0 else -1)) & 15
+def gsm_keystream_step(a: int, b: int, c: int) -> Ports:
+    """The three majority-clocked registers of A5/1."""
+    votes = [field(a, 8), field(b, 10), field(c, 10)]
+    majority = int(sum(votes) >= 2)
+    registers = zip((a, b, c), votes, (0x72000, 0x300000, 0x700080), (19, 22, 23), strict=True)
+    a, b, c = (field(r << 1 | parity(r & taps), 0, n) if vote == majority else r for r, vote, taps, n in registers)
+    return a, b, c, a >> 18 ^ b >> 21 ^ c >> 22
 
 
-def gaussian_sampler(uniform: Value, sign: Value) -> Value:
-    """Lattice noise by comparison with a cumulative table."""
-    density = np.exp(-(np.arange(13) ** 2) / (2 * 2.8**2)) * np.minimum(np.arange(13) + 1, 2)
-    size = (uniform[:, None] > np.floor(density.cumsum() / density.sum() * 32767)[:-1]).sum(axis=1)
-    return np.where(sign, -size, size)
+def masked_and(a: Array, b: Array, fresh: Array) -> Array:
+    """The second-order gadget of Ishai, Sahai and Wagner, on three shares."""
+    shares = a & b
+    for r, (i, j) in zip(fresh, ((0, 1), (0, 2), (1, 2)), strict=True):
+        shares[i] ^= r
+        shares[j] ^= r ^ a[i] & b[j] ^ a[j] & b[i]
+    return shares
 
 
-def exp_golomb_decode(window: Value) -> Value:
-    length = 2 * (8 - int(window >> 8 | 1).bit_length()) + 1
-    code = window >> 16 - length
-    return length, -(code >> 1) if code & 1 else code >> 1
+def rans_encode(state: int, symbol: int) -> Ports:
+    """One step of a range asymmetric numeral system with a static model and nibble output."""
+    counts = draw(31, 2, 24, 16)
+    counts[0] += 256 - counts.sum()
+    count, start = counts[symbol], (np.cumsum(counts) - counts)[symbol]
+    nibbles = int(state >= count << 8) + int(state >= count << 12)
+    quotient, rest = divmod(state >> 4 * nibbles, count)
+    return ((quotient << 8) + rest + start) % 65536, nibbles
 
 
-def canonical_huffman(window: Value, limit: Value, base: Value) -> Value:
-    """Length and symbol index of the next code, from loadable tables."""
-    for n in range(1, 12):
-        if window >> 12 - n < field(limit[n - 1], 0, n + 1):
-            return n, (window >> 12 - n) + base[n - 1] & 255
-    return 12, window + base[11] & 255
+def rice_encode(residual: int, k: int) -> Ports:
+    """The Golomb-Rice code of a residual and its length, with an escape for long ones."""
+    folded = 2 * residual if residual >= 0 else -2 * residual - 1
+    if folded >> k >= 12:
+        return 4096 | folded, 25
+    return 1 << k | folded & (1 << k) - 1, (folded >> k) + 1 + k
 
 
-def arithmetic_decode_bin(span: Value, offset: Value, state: Value, likely: Value, stream: Value) -> Value:
-    """One decision of a context-adaptive binary arithmetic decoder."""
-    table = np.outer(0.5 * 0.949 ** np.arange(64), 288 + 64 * np.arange(4)).astype(np.int64)
-    rare = table[state, span >> 6]
-    span = 256 + span - rare
-    if offset >= span:
-        likely, offset, span = likely ^ 1, offset - span, rare
-    shift = 9 - int(span).bit_length()
-    return likely, span << shift & 255, (offset << 7 | stream) << shift >> 7 & 511, shift
+def cobs_encode(data: Array) -> Array:
+    """Consistent overhead byte stuffing of a short frame."""
+    out, run = [], 1
+    for byte in data[::-1]:
+        out.append(byte if byte else run)
+        run = run + 1 if byte else 1
+    return np.array([run, *out[::-1]])
 
 
-def chien_search(locator: Value) -> Value:
-    """Test four positions for roots of an error locator over GF(256)."""
-    terms, roots = list(locator), []
-    for _ in range(4):
-        total = 1
-        for i in range(len(terms)):
-            for _ in range(i + 1):
-                terms[i] = times_two(terms[i], 0x11D, 8)
-            total ^= terms[i]
-        roots.append(total == 0)
-    return roots, terms
+def adler32_word(low: int, high: int, data: Array) -> Ports:
+    sums = low + np.cumsum(data)
+    return sums[-1] % 65521, (high + sums.sum()) % 65521
 
 
-def raid6_parity(disks: Value) -> Value:
-    q = disks[0]
-    for data in disks[1:]:
-        q = times_two(q, 0x11D, 8) ^ data
-    return np.bitwise_xor.reduce(disks, axis=0), q
+def mfm_precompensate(data: int, context: int) -> Ports:
+    """Encodes a word for a floppy disk, and marks the transitions to write early and late."""
+    bits = [context, *(field(data, 15 - i) for i in range(16))]
+    cells = pack([c for i in range(16) for c in (1 - (bits[i] | bits[i + 1]), bits[i + 1])])
+    return cells, cells & cells << 2 & ~(cells >> 2), cells & cells >> 2 & ~(cells << 2)
 
 
-def utf8_decode(octets: Value) -> Value:
-    lead, tail = octets[0], octets[1:]
-    if lead < 128:
-        return lead, 1, True
-    for n, least in (2, 0x80), (3, 0x800), (4, 0x10000):
-        if lead >> 7 - n == (2 << n) - 2:
-            point = pack([*(tail[: n - 1] & 63)[::-1], field(lead, 0, 7 - n)], 6)
-            return point, n, (tail[: n - 1] >> 6 == 2).all() and least <= point < 0x110000 and point >> 11 != 27
-    return 0xFFFD, 1, False
+def wagner_decode(soft: Array) -> Array:
+    """Soft decoding of a parity check: flips the least reliable bit if the check fails."""
+    hard = (soft < 0).astype(np.int64)
+    hard[abs(soft).argmin()] ^= hard.sum() & 1
+    return hard
 
 
-def bus_inversion(burst: Value, last: Value) -> Value:
-    """Invert each byte of a burst if that makes fewer wires toggle."""
-    sent = []
-    for byte in burst:
-        last = byte ^ 511 if np.bitwise_count(byte ^ last) > 4 else byte
-        sent.append(last)
-    return sent
+def bcjr_forward(alpha: Array, systematic: int, check: int) -> Array:
+    """One normalised log-MAP recursion over the eight states of the LTE turbo code."""
+    paths: list[list[int]] = [[] for _ in range(8)]
+    for state in range(8):
+        for bit in range(2):
+            fed = bit ^ parity(state & 3)
+            paths[fed << 2 | state >> 1].append(alpha[state] + bit * systematic + (fed ^ parity(state & 5)) * check)
+    merged = np.array([max(a, b) + int(abs(a - b) < 4) for a, b in paths])
+    return np.clip(merged[1:] - merged[0], -128, 127)
 
 
-def hdlc_stuff(byte: Value, ones: Value) -> Value:
-    out, length = 0, 0
-    for i in range(8):
-        bit = field(byte, i)
-        out, length, ones = out << 1 | bit, length + 1, ones + 1 & 7 if bit else 0
-        if ones == 5:
-            out, length, ones = out << 1, length + 1, 0
-    return out & 1023, length, ones
+def bit_flip_decode(word: Array) -> Ports:
+    """Two rounds of Gallager's bit flipping on a quasi-cyclic code of 104 bits."""
+    checks = np.array([[13 * c + (i + r * c) % 13 for c in range(8)] for r in range(3) for i in range(13)])
+    members = np.argsort(checks.ravel(), kind="stable").reshape(-1, 3) // 8
+    for _ in range(2):
+        failed = np.bitwise_xor.reduce(word[checks], axis=1)
+        word = word ^ (failed[members].sum(axis=1) == 3)
+    return word, not np.bitwise_xor.reduce(word[checks], axis=1).any()
 
 
-def xoshiro_step(s: Value) -> Value:
-    """The xoshiro128** generator."""
-    out = rotate(field(s[1] * 5, 0, 32), 7, 32) * 9
-    c, d = s[2] ^ s[0], s[3] ^ s[1]
-    return field(out, 0, 32), [s[0] ^ d, s[1] ^ c, c ^ field(s[1] << 9, 0, 32), rotate(d, 11, 32)]
-
-
-def lz_longest_match(history: Value, ahead: Value) -> Value:
-    windows = np.lib.stride_tricks.sliding_window_view(history, len(ahead))
-    lengths = np.logical_and.accumulate(windows == ahead, axis=1).sum(axis=1)
-    return lengths.argmax(), lengths.max()
+def entropy_health_test(bits: int, last: int, run: int, ones: int) -> Ports:
+    """The repetition count and adaptive proportion tests of a noise source, a byte at a time."""
+    run = min(run + 8, 63) if bits == 255 * last else 0
+    ones = (ones + int(bits).bit_count()) % 1024
+    return bits >> 7, run, ones, run >= 40 or ones > 589

@@ -1,125 +1,135 @@
-"""Processor datapaths, peripherals and control loops."""
-
-import itertools
+"""Datapaths, peripherals and control loops."""
 
 import numpy as np
-from unseen_common import Value, field, fixed, pack, saturate, signed
+from unseen_common import Array, Ports, draw, field, fixed, pack, saturate, signed
 
 
-def branch_resolve(a: Value, b: Value, kind: Value, pc: Value, offset: Value, guess: Value) -> Value:
-    holds = a == b if kind < 4 else signed(a, 32) < signed(b, 32) if kind < 6 else a < b
-    taken = holds ^ kind & 1
-    return taken != guess, field(pc + (2 * offset if taken else 4), 0, 32)
+def stride_prefetch(address: int, last: int, stride: int, confidence: int) -> Ports:
+    if address - last == stride:
+        return stride, min(confidence + 1, 3), confidence >= 1, (address + 4 * stride) % 2**24
+    return signed(address - last, 10) if confidence == 0 else stride, max(confidence - 1, 0), False, 0
 
 
-def store_forwarding(address: Value, addresses: Value, strobes: Value, data: Value) -> Value:
-    """Each byte of a load from the youngest queued store that wrote it."""
-    out, found = np.zeros(4, dtype=np.int64), np.zeros(4, dtype=bool)
-    for at, strobe, word in zip(addresses, strobes, data, strict=True):
-        hit = (at == address) & (strobe == 1)
-        out, found = np.where(hit, word, out), found | hit
-    return out, found
+def return_stack(stack: Array, top: int, push: int, pop: int, link: int) -> Ports:
+    """A circular stack that predicts return addresses."""
+    guess, stack = stack[top], stack.copy()
+    top = (top + push - pop) % len(stack)
+    if push:
+        stack[top] = link
+    return stack, top, guess
 
 
-def issue_wakeup(sources: Value, ready: Value, results: Value, older: Value) -> Value:
-    """Wake operands on result tags and pick the oldest ready entry by an age matrix."""
-    ready = (ready == 1) | (sources[:, :, None] == results).any(axis=2)
-    request = ready.all(axis=1)
-    return ready, request & ~((older == 1) & request & ~np.eye(8, dtype=bool)).any(axis=1)
+def reorder_commit(done: Array, fault: Array, head: int, used: int) -> Ports:
+    """Retires up to four finished instructions in order."""
+    count, trap = 0, False
+    for i in range(4):
+        slot = (head + i) % len(done)
+        if i >= used or not done[slot]:
+            break
+        if fault[slot]:
+            trap = True
+            break
+        count += 1
+    return (head + count) % len(done), used - count, trap
 
 
-def dram_command(bank: Value, row: Value, open_rows: Value, active: Value, timers: Value) -> Value:
-    """Wait, activate, precharge or access, and the banks' next timers."""
-    command = 0 if timers[bank] else 1 if not active[bank] else 2 if open_rows[bank] != row else 3
-    timers = np.maximum(timers - 1, 0)
-    if command:
-        timers[bank] = np.array([0, 14, 13, 4])[command]
-    return command, timers
+def warp_coalesce(addresses: Array, active: Array) -> Ports:
+    """The cache line of the first active lane, the lanes that share it, and the words that they touch."""
+    line = (addresses >> 4)[active.argmax()]
+    served = (addresses >> 4 == line) & (active == 1)
+    return line, served, np.bitwise_or.reduce(np.where(served, 1 << (addresses & 15), 0))
 
 
-def uart_receiver(line: Value, tick: Value, count: Value, shift: Value, divisor: Value) -> Value:
-    if count == 0:
-        return divisor >> 1, 0 if line else 10, shift, False
-    if tick:
-        return tick - 1, count, shift, False
-    return divisor, count - 1, shift if count == 1 else line << 7 | shift >> 1, count == 1 and line == 1
+def base_delta_compress(words: Array) -> Ports:
+    """Tests a cache line for base-delta-immediate compression."""
+    deltas = words - words[0]
+    small = words < 128
+    fits = [(small | (deltas >= -limit) & (deltas < limit)).all() for limit in (128, 32768)]
+    return 1 if fits[0] else 2 if fits[1] else 0, small, np.where(small, words, deltas) % 65536
 
 
-def solar_tracker(volts: Value, amps: Value, last_power: Value, duty: Value, rising: Value) -> Value:
-    """Perturb-and-observe tracking of the maximum power point."""
-    power = volts * amps >> 4
-    rising = rising ^ (power < last_power)
-    step = 4 if abs(power - last_power) > 256 else 1
-    return power, np.clip(duty + (step if rising else -step), 26, 486), rising
+def atomic_memory_unit(memory: int, operand: int, expected: int, op: int) -> int:
+    """The word that an atomic operation writes back."""
+    less = memory < operand if op & 1 else signed(memory, 32) < signed(operand, 32)
+    if op >= 8:
+        return memory if less != bool(op & 2) else operand
+    swapped = operand if memory == expected else memory
+    results = [(memory + operand) % 2**32, operand, memory ^ operand, memory | operand, memory & operand, swapped]
+    return results[min(op, 5)]
 
 
-def stepper_axes(error: Value, travel: Value, longest: Value) -> Value:
-    """One tick of Bresenham interpolation across the axes of a machine."""
-    error = error + np.abs(travel)
-    step = error >= longest
-    return step, travel < 0, np.where(step, error - longest, error) & 65535
+def fast_gradient_step(moves: Array, ahead: Array, state: Array) -> Ports:
+    """One iteration of Nesterov's method for a predictive controller with bounded inputs."""
+    k = np.arange(len(moves))
+    response = np.tril(0.85 ** np.subtract.outer(k, k) * np.cos(0.4 * np.subtract.outer(k, k)))
+    hessian = response.T @ response + 0.3 * np.eye(len(k))
+    descent = fixed(np.eye(len(k)) - hessian / abs(hessian).sum(axis=1).max(), 10)
+    new = saturate(descent @ ahead + draw(51, -400, 400, len(k), len(state)) @ state >> 10, 11)
+    return new, saturate(new + ((new - moves) * 43 >> 6), 12)
 
 
-def buddy_allocate(free: Value, order: Value) -> Value:
-    """The first free aligned block of 1, 2, 4 or 8 pages, and the map without it."""
-    fits = np.array([free.reshape(-1, 1 << k).all(axis=1).repeat(1 << k) for k in range(4)])[order]
-    at = fits.argmax()
-    return fits.any(), at, (free == 1) & ~(fits & (np.arange(len(free)) >> order == at >> order))
+def can_fault_confinement(transmit: int, receive: int, event: int) -> Ports:
+    """The error counters and the state of a CAN node."""
+    match event:
+        case 1:
+            transmit = max(transmit - 1, 0)
+        case 2:
+            transmit += 8
+        case 3:
+            receive = 120 if receive > 127 else max(receive - 1, 0)
+        case 4 | 5:
+            receive = min(receive + (1 if event == 4 else 8), 255)
+    return transmit, receive, 2 if transmit > 255 else int(transmit > 127 or receive > 127)
 
 
-def coherence_directory(sharers: Value, dirty: Value, core: Value, request: Value) -> Value:
-    """Serve a read, a write or an eviction: sharers, dirtiness, whom to snoop and how many."""
-    me = 1 << core
-    others = sharers & ~me
-    snoop = others if request == 1 or request == 0 and dirty else 0
-    after = sharers | me if request == 0 else me if request == 1 else others
-    return after, request == 1 or dirty == 1 and others != 0 and request > 1, snoop, np.bitwise_count(snoop)
+def lift_dispatch(floors: Array, rising: Array, load: Array, call: int, up: int) -> Ports:
+    """Assigns a hall call to the car that will answer soonest."""
+    on_the_way = (rising == up) & np.where(rising, floors <= call, floors >= call)
+    cost = abs(floors - call) + np.where(on_the_way, 0, 24) + 2 * load
+    return cost.argmin(), cost.min()
 
 
-def wavefront_allocator(requests: Value, first: Value) -> Value:
-    n = len(requests)
-    rows = np.arange(n)
-    wanted = requests[(rows + first) % n] == 1
-    grants: Value = np.zeros((n, n), dtype=bool)
-    for wave in range(n):
-        columns = (wave - rows) % n
-        grants[rows, columns] = wanted[rows, columns] & ~grants.any(axis=1) & ~grants.any(axis=0)[columns]
-    return grants[(rows - first) % n]
+def dead_time_pwm(count: int, duty: Array, dead: int, fault: int) -> Ports:
+    """Centre-aligned gate drives for three half bridges."""
+    ramp = count if count < 1024 else 2047 - count
+    return (ramp + dead < duty) & (fault == 0), (ramp >= duty + dead) & (fault == 0)
 
 
-def scratchpad_conflicts(addresses: Value, pending: Value) -> Value:
-    """The lanes of a warp that eight banks can serve this cycle."""
-    banks = addresses & 7
-    leader = [addresses[((banks == b) & (pending == 1)).argmax()] >> 3 for b in range(8)]
-    return (pending == 1) & (np.array(leader)[banks] == addresses >> 3), leader
+def arm_kinematics(joints: Array) -> Ports:
+    """Where the tip of a planar arm of three links is."""
+    angles = np.cumsum(joints) % 256
+    sine = fixed(0.998 * np.sin(np.arange(256) * np.pi / 128), 9)
+    links = np.array([425, 392, 109])
+    return links @ sine[(angles + 64) % 256] >> 7, links @ sine[angles] >> 7
 
 
-def predictive_inverter(current: Value, emf: Value, wanted: Value, switches: Value) -> Value:
-    """The switch state that brings the next current closest to its reference."""
-    states = np.array(list(itertools.product((0, 1), repeat=3)))[:, ::-1]
-    angle = 2 * np.pi * np.arange(3) / 3
-    push = fixed(states @ np.array([np.cos(angle), np.sin(angle)]).T, 6)
-    error = wanted - (61 * current - 9 * emf >> 6)
-    cost = np.abs(error - push).sum(axis=1) + 4 * np.bitwise_count(np.arange(8) ^ switches)
-    return cost.argmin()
+def multilevel_balance(voltages: Array, inserted: int, charging: int) -> Array:
+    """Chooses which cells of a modular multilevel converter's arm to insert."""
+    key = voltages ^ 1023 * (1 - charging)
+    ahead = [(key[:i] <= v).sum() + (key[i + 1 :] < v).sum() for i, v in enumerate(key)]
+    return np.array(ahead) < inserted
 
 
-def battery_monitor(cells: Value, charging: Value) -> Value:
-    """Which cells to bleed, the pack's voltage, and whether to disconnect."""
-    lowest = cells.min()
-    return (cells > lowest + 12) & (charging == 1), cells.sum(), lowest < 2300 or (cells > 3440).any()
+def differential_relay(primary: Array, secondary: Array) -> Array:
+    """Trips each phase of a transformer on a dual-slope restraint characteristic."""
+    matched = (secondary - np.roll(secondary, 1)) * 591 >> 10
+    operate, restraint = abs(primary + matched), abs(primary) + abs(matched) >> 1
+    return operate > np.maximum(100, np.maximum(restraint >> 2, (restraint * 45 >> 6) - 450))
 
 
-def brushless_commutation(hall: Value, reverse: Value, carrier: Value, duty: Value, dead: Value) -> Value:
-    """Six-step gate signals with complementary switching and dead time."""
-    hall = hall ^ reverse
-    source, sink = hall & ~np.roll(hall, 1) & 1, ~hall & np.roll(hall, 1) & 1
-    return pack(source & (carrier + dead < duty)), pack(sink | source & (carrier > duty + dead))
+def magnetic_bearing(gaps: Array, previous: Array) -> Array:
+    """Coil currents from a PD law in the rotor's translation and tilt modes, with gyroscopic cross feedback."""
+    modes = np.kron([[0.58, 0.42], [1, -1]], np.eye(2))
+    back = np.kron([[1, 0.42], [1, -0.58]], np.eye(2))
+    damping = np.diag([5.3, 5.3, 3.1, 3.1])
+    damping[2, 3], damping[3, 2] = 1.7, -1.7
+    stiff, damp = (fixed(back @ gains @ modes, 6) for gains in (np.diag([1.9, 1.9, 1.2, 1.2]), damping))
+    force = saturate(stiff @ gaps + damp @ (gaps - previous) >> 6, 12)
+    return np.array([2048 + force, 2047 - force])
 
 
-def input_shaped_servo(history: Value, position: Value, speed: Value) -> Value:
-    """Cancel a resonance in the set point, then drive with friction feed-forward."""
-    decay = np.exp(-0.08 * np.pi)
-    impulses = fixed(np.array([1, 2 * decay, decay**2]) / (1 + decay) ** 2, 8)
-    error = saturate((impulses @ history >> 8) - position, 11)
-    return saturate((23 * error - 41 * speed >> 3) + 37 * np.sign(speed), 12)
+def gpio_interrupts(pins: int, before: int, pending: int, mode: Array, clear: int) -> Ports:
+    """Latches rising, falling and level events on a port."""
+    events = pins & ~before & mode[0] | ~pins & before & mode[1] | pins & mode[2]
+    pending = pending & ~clear | events
+    return pending, pack([field(pending, 8 * bank, 8) != 0 for bank in range(2)])

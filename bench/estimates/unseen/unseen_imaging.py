@@ -1,112 +1,120 @@
-"""Cameras, video and graphics."""
+"""Imaging, video and graphics."""
 
 import numpy as np
-from unseen_common import Value, field, fixed
+from unseen_common import Array, Ports, field, fixed, pack
 
 
-def demosaic_green(raw: Value) -> Value:
-    """Hamilton-Adams green at a red or blue site."""
-    lines = np.array([raw[2], raw[:, 2]])
-    curve = 2 * lines[:, 2] - lines[:, 0] - lines[:, 4]
-    across, down = np.abs(lines[:, 1] - lines[:, 3]) + np.abs(curve)
-    guess = 2 * (lines[:, 1] + lines[:, 3]) + curve
-    return np.clip((guess[0] if across < down else guess[1] if down < across else guess.sum() >> 1) >> 2, 0, 1023)
+def jpeg_ls_context(left: int, above: int, corner: int, right: int) -> Ports:
+    """The median edge prediction and the context number of JPEG-LS."""
+    slopes = np.array([right - above, above - corner, corner - left])
+    levels = np.sign(slopes) * np.digitize(abs(slopes), [1, 3, 7, 21])
+    context = levels @ np.array([81, 9, 1])
+    guess = min(max(left + above - corner, min(left, above)), max(left, above))
+    return guess, abs(context), context < 0
 
 
-def rgb_to_hue(rgb: Value) -> Value:
-    r, g, b = rgb
-    top, chroma = rgb.max(), rgb.max() - rgb.min()
-    base, side = (0, g - b) if top == r else (64, b - r) if top == g else (128, r - g)
-    hue = base + (side * fixed(1 / np.maximum(np.arange(256), 1), 11)[chroma] >> 6)
-    return (hue + 192 if hue < 0 else hue) & 255, chroma, top
+def scale2x(centre: int, around: Array) -> Array:
+    """Doubles a pixel of palette art; the neighbours run clockwise from the top."""
+    if around[0] == around[2] or around[1] == around[3]:
+        return np.full(4, centre)
+    return np.where(around == np.roll(around, 1), around, centre)
 
 
-def bilateral_denoise(window: Value) -> Value:
-    difference = window - window[1, 1]
-    similar = fixed(0.9 * np.exp(-((np.arange(16) / 7) ** 2)), 3)[np.minimum(np.abs(difference) >> 2, 15)]
-    weight = similar * np.outer([1, 2, 1], [1, 2, 1])
-    inverse = fixed(1 / np.maximum(np.arange(128), 28), 11)[weight.sum()]
-    return np.clip(window[1, 1] + ((weight * difference).sum() * inverse >> 11), 0, 255)
+def sprite_priority(pixels: Array, behind: Array, background: int) -> Ports:
+    """Picks the frontmost opaque sprite or the background, and reports a hit by sprite zero."""
+    solid = background & 3 != 0
+    hit = solid and pixels[0] & 3 != 0
+    for pixel, hidden in zip(pixels, behind, strict=True):
+        if pixel & 3:
+            return background if hidden and solid else 16 + pixel, hit
+    return background, hit
 
 
-def wavelet_lifting(row: Value) -> Value:
-    """The reversible 5/3 transform of JPEG 2000."""
-    even = row[::2]
-    high = row[1::2] - (even + np.append(even[1:], even[-1]) >> 1)
-    return even + (np.append(high[0], high[:-1]) + high + 2 >> 2), high
+def bresenham_step(x: int, y: int, error: int, dx: int, dy: int) -> Ports:
+    twice = 2 * error
+    if twice >= -abs(dy):
+        error -= abs(dy)
+        x += 1 if dx > 0 else -1
+    if twice <= abs(dx):
+        error += abs(dx)
+        y += 1 if dy > 0 else -1
+    return x % 1024, y % 1024, error
 
 
-def lens_shading(pixel: Value, x: Value, y: Value) -> Value:
-    radius = ((x - 960 >> 4) ** 2 + (y - 540 >> 4) ** 2) >> 7
-    gain = fixed((1 + np.arange(64) / 160) ** 2, 7)[radius]
-    return min(max(pixel - 64, 0) * gain >> 7, 1023)
+def clip_outcodes(vertices: Array, w: Array) -> Ports:
+    """Trivial acceptance and rejection of a triangle against the view frustum."""
+    outside = np.hstack([vertices < -w[:, None], vertices > w[:, None]])
+    return not outside.any(), outside.all(axis=0).any()
 
 
-def skeleton_thinning(image: Value) -> Value:
-    """One Zhang-Suen pass over a strip."""
-    out = []
-    for c in range(image.shape[1] - 2):
-        ring = image[:, c : c + 3].flatten()[[1, 2, 5, 8, 7, 6, 3, 0]]
-        edge = 2 <= ring.sum() <= 6 and (ring < np.roll(ring, -1)).sum() == 1
-        out.append(0 if edge and not (ring[2] & ring[4] & (ring[0] | ring[6])) else image[1, c + 1])
-    return out
+def ray_box_slabs(low: Array, high: Array, origin: Array, inverse: Array) -> Ports:
+    a, b = (low - origin) * inverse >> 4, (high - origin) * inverse >> 4
+    near, far = max(np.minimum(a, b).max(), 0), np.maximum(a, b).min()
+    return near <= far, near
 
 
-def component_label(pixel: Value, neighbours: Value, fresh: Value) -> Value:
-    """A pixel's label, the label to merge into it, and the next free one."""
-    if not pixel:
-        return 0, 0, fresh
-    if not neighbours.any():
-        return fresh, 0, fresh + 1 & 255
-    return np.where(neighbours > 0, neighbours, 255).min(), neighbours.max(), fresh
+def optical_flow_sums(now: Array, before: Array) -> Array:
+    """The five sums of the Lucas-Kanade equations over a small window."""
+    dx, dy = now[1:-1, 2:] - now[1:-1, :-2], now[2:, 1:-1] - now[:-2, 1:-1]
+    dt = now[1:-1, 1:-1] - before
+    return np.array([(a * b).sum() for a, b in ((dx, dx), (dx, dy), (dy, dy), (dx, dt), (dy, dt))])
 
 
-def intra_planar(top: Value, left: Value) -> Value:
-    y, x = np.mgrid[:4, :4]
-    return ((3 - x) * left[y] + (x + 1) * top[4] + (3 - y) * top[x] + (y + 1) * left[4] + 4) >> 3
+def kuwahara_filter(window: Array) -> int:
+    """The mean of the quadrant with the least range."""
+    quadrants = np.array([window[r : r + 3, c : c + 3].ravel() for r in (0, 2) for c in (0, 2)])
+    return quadrants.sum(axis=1)[np.ptp(quadrants, axis=1).argmin()] * 57 >> 9
 
 
-def edge_deinterlace(above: Value, below: Value) -> Value:
-    """Average along the direction in which two lines agree best."""
-    direction = np.abs(above - below[::-1]).argmin()
-    return above[direction] + below[::-1][direction] + 1 >> 1
+def vegetation_index(infrared: int, red: int) -> Ports:
+    """The normalised difference of two bands, and a land cover class."""
+    index = 64 * abs(infrared - red) // (infrared + red + 1)
+    return (index, 1 + int(index > 13) + int(index > 32)) if infrared > red else (-index, 0)
 
 
-def tetrahedral_colour(cube: Value, fraction: Value) -> Value:
-    """Interpolate within one cell of a three-dimensional colour table."""
-    order = np.argsort(-fraction, kind="stable")
-    path = np.array([cube[0], cube[4 >> order[0]], cube[7 ^ 4 >> order[2]], cube[7]])
-    return cube[0] + (fraction[order] @ np.diff(path, axis=0) >> 4)
+def qoi_opcode(pixel: Array, previous: Array) -> Ports:
+    """The first byte that the Quite OK Image format gives a pixel, and its slot in the colour cache."""
+    r, g, b = (pixel - previous + 128) % 256 - 128
+    slot = (pixel @ np.array([3, 5, 7]) + 255 * 11) % 64
+    if all(-2 <= d <= 1 for d in (r, g, b)):
+        return 64 + pack([b + 2 & 3, g + 2 & 3, r + 2 & 3], 2), slot
+    if -32 <= g < 32 and -8 <= r - g < 8 and -8 <= b - g < 8:
+        return 160 + g, slot
+    return 254, slot
 
 
-def triangle_coverage(vertices: Value, pixel: Value) -> Value:
-    """Which pixels of a 2x2 quad lie inside a triangle."""
-    edge, to = np.roll(vertices, -1, axis=0) - vertices, pixel - vertices
-    side = edge[:, 0] * to[:, 1] - edge[:, 1] * to[:, 0]
-    return [(side + dy * edge[:, 0] - dx * edge[:, 1] >= 0).all() for dy in (0, 1) for dx in (0, 1)]
+def marching_square(corners: Array, level: int) -> Ports:
+    """The edges of a cell that a contour crosses, and how a saddle resolves."""
+    inside = corners >= level
+    crossed = inside != np.roll(inside, 1)
+    return crossed, crossed.all() and corners.sum() >= 4 * level
 
 
-def error_diffusion(pixel: Value, errors: Value) -> Value:
-    wanted = np.clip(pixel + (errors @ np.array([7, 1, 5, 3]) >> 4), 0, 255)
-    return wanted >= 128, wanted - 255 * (wanted >= 128)
+def lens_undistort(x: int, y: int) -> Ports:
+    """Source coordinates under a two-term radial model, in quarter pixels from the centre."""
+    r2 = x * x + y * y >> 10
+    scale = 4096 + (r2 * ((r2 * 45 >> 8) - 410) >> 8)
+    return x * scale >> 10, y * scale >> 10
 
 
-def exposure_merge(long: Value, short: Value) -> Value:
-    """Fade to a sixteen times shorter exposure as the long one saturates."""
-    fade = np.clip(long - 768 >> 3, 0, 16)
-    return long + (fade * (16 * short - long) >> 4)
+def structured_light_decode(lit: Array, inverse: Array) -> Ports:
+    """The projector column that a pixel sees, from pairs of stripe patterns."""
+    column = np.bitwise_xor.accumulate((lit > inverse).astype(np.int64))
+    return pack(column[::-1]), abs(lit - inverse).min() > 6
 
 
-def sample_adaptive_offset(line: Value, offsets: Value) -> Value:
-    shape = np.sign(line[1] - line[0]) + np.sign(line[1] - line[2])
-    return np.clip(line[1] + np.array([offsets[0], offsets[1], 0, -offsets[2], -offsets[3]])[shape + 2], 0, 255)
+def blinn_phong(normal: Array, albedo: Array) -> Array:
+    """Shades a fragment under one fixed light."""
+    light = np.array([0.48, 0.6, 0.64])
+    half = light + np.array([0, 0, 1])
+    diffuse = np.clip(fixed(light, 6) @ normal >> 7, 0, 63)
+    facing = np.clip(fixed(half / np.sqrt((half * half).sum()), 6) @ normal >> 7, 0, 63)
+    return np.minimum((albedo * (diffuse + 8) >> 6) + fixed((np.arange(64) / 64) ** 16, 8)[facing], 255)
 
 
-def depth_stencil_test(depth: Value, stencil: Value, mode: Value) -> Value:
-    def passes(pair: Value, test: Value) -> Value:
-        return field(test, 0 if pair[0] < pair[1] else 1 if pair[0] == pair[1] else 2)
-
-    visible = passes(depth, mode[0]) & passes(stencil, mode[1])
-    new, old = stencil
-    updates = np.array([old, 0, new, min(old + 1, 255), max(old - 1, 0), ~old, old + 1, old - 1]) & 255
-    return visible, depth[0] if visible else depth[1], updates[mode[2] if visible else mode[3]]
+def text_mode_pixel(glyph: int, column: int, attribute: int, blink: int, cursor: int) -> Array:
+    """The colour of a character cell's pixel, from a palette of 16 and with smooth dimming for blinks."""
+    on = field(glyph, 7 - column) ^ cursor
+    colour = field(attribute, 0, 4) if on else field(attribute, 4, 3)
+    rgb = 170 * field(colour, np.array([2, 1, 0])) + 85 * field(colour, 3)
+    return rgb * (blink + 1) >> 3 if on and attribute >> 7 else rgb

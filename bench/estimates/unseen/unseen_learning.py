@@ -1,93 +1,111 @@
-"""Small quantised networks and trees."""
+"""Small quantised networks, trees and learning rules."""
 
 import numpy as np
-from unseen_common import Value, draw, fixed, saturate, weights
+from alkaid_build import quantize
+from unseen_common import Array, Ports, draw, fixed, pack, saturate
 
 
-def separable_block(patch: Value) -> Value:
-    """A depthwise 3x3 and a pointwise convolution at one pixel."""
-    depth = np.clip((patch * weights(10, 7, 3, 3, 4)).sum(axis=(0, 1)) >> 3, 0, 31)
-    return np.clip((depth @ weights(11, 7, 4, 8) + weights(12, 40, 8)) >> 3, 0, 31)
+def hard_swish(x: Array) -> Array:
+    return quantize(x * np.clip(x + 3, 0, 6) * (43 / 256), 1, 3, 4, "SAT", "RND")
 
 
-def rms_norm(x: Value) -> Value:
-    scale = fixed(1 / np.sqrt(np.arange(128) + 0.5), 6)[min((x * x).sum() >> 5, 127)]
-    return saturate(x * scale >> 4, 6)
+def ctc_collapse(labels: Array, previous: int) -> Ports:
+    """Marks the frames that emit a symbol in greedy CTC decoding, and gives each its place."""
+    emit = (labels != 0) & (labels != np.concatenate([[previous], labels[:-1]]))
+    return emit, np.cumsum(emit)
 
 
-def squeeze_excite(x: Value) -> Value:
-    hidden = np.maximum(x.sum(axis=0) @ weights(13, 7, 4, 2) >> 5, 0)
-    gate = np.clip((hidden @ weights(14, 7, 2, 4) >> 4) + 8, 0, 15)
-    return x * gate >> 4
+def q_learning_update(value: int, reward: int, following: Array, done: int) -> Ports:
+    best = following.max()
+    target = reward + (0 if done else best - (best >> 4))
+    return saturate(value + (target - value >> 3), 10), following.argmax()
 
 
-def deep_sets(particles: Value, present: Value) -> Value:
-    latent = np.clip((particles @ weights(15, 7, 3, 6) + weights(16, 31, 6)) >> 4, 0, 15)
-    return (latent * present[:, None]).sum(axis=0) @ weights(17, 7, 6, 2)
+def weightless_classifier(retina: Array) -> Ports:
+    """A WiSARD network: each class counts the random tuples that it has seen."""
+    tuples = np.argsort(draw(5, 0, 9999, 60)).reshape(10, 6)
+    address = [pack(retina[taps]) for taps in tuples]
+    memory = draw(6, 0, 1, 4, 10, 64)
+    scores = np.array([sum(ram[a] for ram, a in zip(rams, address, strict=True)) for rams in memory])
+    return scores.argmax(), scores.max()
 
 
-def graph_convolution(nodes: Value, adjacent: Value) -> Value:
-    """One message-passing step with max aggregation."""
-    gathered = (adjacent[:, :, None] * nodes).max(axis=1)
-    return np.clip((nodes @ weights(18, 5, 2, 3) + gathered @ weights(19, 5, 2, 3)) >> 2, 0, 15)
+def lstm_step(x: Array, hidden: Array, cell: Array) -> Ports:
+    """Two LSTM units with hard activations."""
+    z = draw(7, -7, 7, 8, 5) @ np.concatenate([x, hidden]) + draw(8, -40, 40, 8)
+    keep, write, show = np.clip((z[:6] >> 5) + 8, 0, 15).reshape(3, 2)
+    cell = saturate(keep * cell + write * saturate(z[6:] >> 3, 5) >> 4, 7)
+    return show * saturate(cell, 5) >> 4, cell
 
 
-def hypervector_encode(levels: Value) -> Value:
-    """Bind each feature's level to its key and bundle by majority."""
-    return (draw(20, 0, 1, 8, 32)[levels] ^ draw(21, 0, 1, 7, 32)).sum(axis=0) > 3
+def rotary_embedding(pairs: Array, position: int) -> Ports:
+    angle = np.outer(100.0 ** -(np.arange(3) / 3), np.arange(32))
+    cos, sin = fixed(0.98 * np.cos(angle), 5)[:, position], fixed(0.98 * np.sin(angle), 5)[:, position]
+    a, b = pairs.T
+    return saturate(a * cos - b * sin >> 5, 6), saturate(a * sin + b * cos >> 5, 6)
 
 
-def product_quantiser_scan(tables: Value, codes: Value, best: Value) -> Value:
-    distance = tables[np.arange(len(codes)), codes].sum()
-    return min(distance, best), distance < best
+def winograd_tile(patch: Array) -> Array:
+    """Four outputs of a 3 by 3 convolution, from 16 products."""
+    into = np.array([[1, 0, -1, 0], [0, 1, 1, 0], [0, -1, 1, 0], [0, 1, 0, -1]])
+    out = np.array([[1, 1, 1, 0], [0, 1, -1, -1]])
+    spread = np.array([[2, 0, 0], [1, 1, 1], [1, -1, 1], [0, 0, 2]])
+    weights = spread @ draw(9, -15, 15, 3, 3) @ spread.T
+    return np.clip(out @ (weights * (into @ patch @ into.T)) @ out.T >> 7, 0, 255)
 
 
-def requantise_channel(total: Value, channel: Value) -> Value:
-    """An accumulator to int8 with each channel's bias, multiplier and shift."""
-    scaled = (total + weights(22, 2000, 16)[channel]) * draw(23, 128, 255, 16)[channel]
-    return saturate(((scaled >> draw(24, 12, 15, 16)[channel]) + 1 >> 1) - 5, 8)
+def additive_risk_model(features: Array) -> Ports:
+    """An explainable boosting machine: a shape table for each feature, and one for a pair."""
+    shapes = np.cumsum(draw(10, -4, 5, 5, 16), axis=1)
+    score = sum(shape[v] for shape, v in zip(shapes, features, strict=True))
+    score += draw(11, -6, 6, 4, 4)[features[0] >> 2, features[3] >> 2]
+    return score, score > 20
 
 
-def kolmogorov_arnold(x: Value) -> Value:
-    """Two layers with a learnt curve on every edge."""
-    basis = np.maximum(8 - np.abs(np.arange(32) - 8 * np.arange(5)[:, None]), 0)
-    for seed, outputs in (25, 4), (26, 2):
-        curves = weights(seed, 15, outputs, len(x), 5) @ basis >> 3
-        sums = [sum(curve[v] for curve, v in zip(row, x, strict=True)) for row in curves]
-        x = np.clip((np.array(sums) >> 1) + 16, 0, 31)
-    return x
+def factorisation_machine(user: int, item: int, context: int) -> int:
+    """A click score from the pairwise products of three embeddings."""
+    u, i, c = draw(12, -7, 7, 64, 4)[user], draw(13, -7, 7, 64, 4)[item], draw(14, -7, 7, 8, 4)[context]
+    return u @ i + (u + i) @ c + draw(15, -30, 30, 64)[item]
 
 
-def expert_router(token: Value, full: Value) -> Value:
-    logits = np.where(full, -512, token @ weights(27, 7, 8, 6) >> 2)
-    return logits.argmax(), logits.max()
+def izhikevich_neuron(voltage: int, recovery: int, current: int) -> Ports:
+    """One Euler step of a regular-spiking neuron, in sixteenths of a millivolt."""
+    if voltage >= 480:
+        return -1040, saturate(recovery + 128, 12), True
+    change = (voltage * voltage * 41 >> 14) + 5 * voltage + 2240 - recovery + current
+    return saturate(voltage + (change >> 1), 12), recovery + (((voltage * 13 >> 6) - recovery) * 5 >> 9), False
 
 
-def random_ferns(patch: Value) -> Value:
-    first = draw(28, 0, 15, 4, 5)
-    tests = patch[first] > patch[(first + draw(29, 1, 15, 4, 5)) % 16]
-    leaves = tests @ (1 << np.arange(5))
-    return draw(30, 0, 15, 4, 32, 3)[np.arange(4), leaves].sum(axis=0).argmax()
+def time_warp_column(costs: Array, sample: Array) -> Array:
+    """One column of dynamic time warping against a stored gesture."""
+    distance = abs(draw(16, 0, 31, len(costs), 3) - sample).sum(axis=1)
+    best = [0, costs[:2].min(), *(costs[i - 2 : i + 1].min() for i in range(2, len(costs)))]
+    return np.minimum(distance + np.array(best), 511)
 
 
-def rule_ensemble(x: Value) -> Value:
-    """Class scores from weighted rules of three threshold conditions each."""
-    holds = (x[draw(31, 0, 15, 160, 3)] > draw(32, 100, 920, 160, 3)) == draw(33, 0, 1, 160, 3)
-    return holds.all(axis=1) @ weights(34, 31, 160, 3)
+def momentum_step(weight: int, velocity: int, gradient: int, rate: int) -> Ports:
+    """Stochastic gradient descent with clipping, momentum and weight decay."""
+    velocity = saturate(velocity - (velocity >> 3) + saturate(gradient, 8) + (weight >> 8), 12)
+    return saturate(weight - (velocity >> rate), 14), velocity
 
 
-def structured_sparse_dot(x: Value, kept: Value, where: Value, total: Value) -> Value:
-    """Multiply and accumulate with two weights kept in each four."""
-    return total + (np.take_along_axis(x, where, axis=1) * kept).sum()
+def cartpole_policy(state: Array) -> int:
+    """A maxout network that pushes the cart left or right."""
+    hidden = (draw(17, -7, 7, 8, 3, 4) @ state + draw(18, -60, 60, 8, 3)).max(axis=1)
+    return (draw(19, -7, 7, 2, 8) @ saturate(hidden >> 3, 7)).argmax()
 
 
-def box_overlap(a: Value, b: Value) -> Value:
-    """Whether two detections' intersection over union exceeds a half."""
-    sides = np.maximum(np.minimum(a[:2] + a[2:], b[:2] + b[2:]) - np.maximum(a[:2], b[:2]), 0)
-    return 3 * sides.prod() > a[2] * a[3] + b[2] * b[3]
+def quadratic_discriminant(features: Array) -> Ports:
+    """The class of least Mahalanobis distance, with a triangular whitening matrix for each."""
+    whiten = np.tril(draw(20, -15, 15, 4, 6, 6))
+    z = saturate(whiten @ features + draw(21, -300, 300, 4, 6) >> 4, 8)
+    distance = (z * z).sum(axis=1) + draw(24, 0, 500, 4)
+    return distance.argmin(), distance.min() > 9000
 
 
-def spike_timing_update(weight: Value, ages: Value, spikes: Value, age: Value, fired: Value) -> Value:
-    """Spike-timing-dependent plasticity of one neuron's synapses."""
-    decay = fixed(np.exp(-np.arange(16) / 5), 4)
-    return np.clip(weight + fired * decay[ages] - spikes * (decay[age] >> 1), 0, 255)
+def reservoir_step(state: Array, drive: int) -> Ports:
+    """A leaky echo state network on a ring with jumps, and its linear readout."""
+    total = 5 * np.roll(state, 1) - 2 * np.roll(state, 5) + draw(22, -7, 7, len(state)) * drive
+    squash = fixed(0.96 * np.tanh(np.arange(-32, 32) / 16), 5)
+    state = state + squash[saturate(total >> 4, 6) + 32] >> 1
+    return state, draw(23, -31, 31, len(state)) @ state >> 4

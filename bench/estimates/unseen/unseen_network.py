@@ -1,120 +1,108 @@
-"""Packet processing and trading."""
+"""Networking and trading."""
 
 import numpy as np
-from unseen_common import Value, draw, field, fixed, pack
+from unseen_common import Array, Ports, draw, field, fixed, pack, parity, saturate, signed
 
 
-def early_drop(average: Value, depth: Value, noise: Value, capable: Value) -> Value:
-    """Random early detection: the mean queue depth, and whether to mark or drop."""
-    average = average + ((depth << 4) - average >> 4)
-    congested = noise < np.clip(average - 4096 >> 6, 0, 255) * 3 >> 3
-    return average, congested and capable == 1, average > 20480 or congested and capable == 0
+def covariance_update(returns: Array, covariance: Array) -> Array:
+    """The upper triangle of an exponentially weighted covariance of asset returns."""
+    products = np.outer(returns, returns)[np.triu_indices(len(returns))]
+    return covariance + (products - covariance >> 4)
 
 
-def deficit_scheduler(deficit: Value, head: Value, turn: Value) -> Value:
-    send = 0 < head[turn] <= deficit[turn]
-    deficit = deficit.copy()
-    if send:
-        deficit[turn] -= head[turn]
-    else:
-        deficit[turn] = deficit[turn] + np.array([1500, 750, 500, 250])[turn] if head[turn] else 0
-    return send, turn if send else turn + 1 & 3, deficit & 4095
+def cubic_window(elapsed: int, plateau: int, peak: int, window: int) -> Ports:
+    """The congestion window that TCP CUBIC aims for, and where a loss would leave it."""
+    t = elapsed - plateau
+    target = peak + ((t * t >> 6) * t * 13 >> 14)
+    return np.clip(target, window, window + (window >> 1)), max(window * 717 >> 10, 2)
 
 
-def retransmit_timer(sample: Value, smooth: Value, spread: Value, backoff: Value) -> Value:
-    error = sample - (smooth >> 3)
-    smooth, spread = smooth + error, spread + abs(error) - (spread >> 2)
-    return smooth, spread, min(max((smooth >> 3) + spread, 200) << backoff, 60000)
+def sack_merge(starts: Array, ends: Array, first: int, last: int) -> Ports:
+    """Merges a segment with the selective acknowledgement blocks that it touches."""
+    touch = (starts <= last) & (ends >= first)
+    return touch, min(first, np.where(touch, starts, first).min()), max(last, np.where(touch, ends, last).max())
 
 
-def bloom_lookup(key: Value, block: Value) -> Value:
-    """Test four hashed bits of one block of a Bloom filter."""
-    probes = np.bitwise_xor.reduce(draw(60, 0, 127, 4, 48) * key, axis=1)
-    return block[probes].all()
+def count_min_sketch(key: int, counters: Array, size: int) -> Ports:
+    """The rows that a flow hashes to, and a conservative update of the counters read from them."""
+    rows = [pack([parity(key & mask) for mask in masks]) for masks in draw(41, 0, 2**31 - 1, 4, 10)]
+    estimate = min(counters.min() + size, 65535)
+    return rows, np.maximum(counters, estimate), estimate > 50000
 
 
-def signature_scan(octets: Value, state: Value) -> Value:
-    """Advance case-blind shift-and matchers over four bytes of payload."""
-    patterns = [b"union select", b"/etc/passwd", b"<script", b"cmd.exe"]
-    text = np.array([c for p in patterns for c in p])
-    ends = np.cumsum([len(p) for p in patterns])
-    start = np.isin(np.arange(len(text)), ends % len(text))
-    state, found = state == 1, np.zeros(len(patterns), dtype=bool)
-    for c in octets:
-        state = (np.roll(state, 1) | start) & (text == (c | 32 if 65 <= c <= 90 else c))
-        found = found | state[ends - 1]
-    return state, found
+def rendezvous_balance(flow: int, alive: Array) -> int:
+    """The live server with the highest hash of the flow."""
+    mixed = (flow ^ draw(42, 0, 65535, len(alive))) * 0x9E3B % 65536
+    weight = (mixed ^ mixed >> 7) * 0x2C6D % 65536 >> 6
+    return int(np.where(alive, weight + 1, 0).argmax())
 
 
-def replay_window(number: Value, highest: Value, seen: Value) -> Value:
-    if number > highest:
-        ahead = number - highest
-        return True, number, field(seen << (ahead & 31) | 1, 0, 32) if ahead < 32 else 1
-    behind = highest - number
-    fresh = behind < 32 and not field(seen, behind & 31)
-    return fresh, highest, seen | 1 << (behind & 31) if fresh else seen
+def gate_schedule(time: int, length: Array, waiting: Array) -> Ports:
+    """A time-aware shaper: the highest queue whose frame ends before its gate closes."""
+    opens, closes = 256 * np.array([6, 4, 1, 0]), 256 * np.array([16, 12, 6, 2]) - 12
+    ready = (waiting == 1) & (time >= opens) & (time + length <= closes)
+    return ready.any(), 3 - ready[::-1].argmax()
 
 
-def hyperloglog_update(digest: Value, registers: Value) -> Value:
-    rank = 30 - int(digest >> 3).bit_length()
-    registers = registers.copy()
-    registers[digest & 7] = max(registers[digest & 7], rank)
-    return registers
+def json_string_mask(text: Array, inside: int, escaped: int) -> Ports:
+    """Marks the structural characters of JSON that lie outside strings."""
+    marks = []
+    for char in text:
+        inside ^= int(char == 34 and not escaped)
+        escaped = int(char == 92 and not escaped)
+        marks.append(not inside and char in b"{}[]:,")
+    return marks, inside, escaped
 
 
-def varint_decode(octets: Value) -> Value:
-    """The next four zigzag Protocol Buffers integers, and the bytes that they take."""
-    at, values = 0, []
-    for _ in range(4):
-        window = octets[at : at + 5]
-        live = np.append(1, np.cumprod(window[:-1] >> 7))
-        value = pack((window & 127) * live, 7)
-        values.append(value >> 1 ^ -(value & 1))
-        at += live.sum()
-    return values, at
+def quic_packet_number(truncated: int, size: int, largest: int) -> int:
+    """Recovers a full packet number from its low bytes."""
+    window, expected = 256 << 8 * size, largest + 1
+    candidate = expected & -window | truncated & window - 1
+    if candidate <= expected - (window >> 1):
+        return candidate + window
+    return candidate - window if candidate > expected + (window >> 1) and candidate >= window else candidate
 
 
-def pro_rata_fill(resting: Value, incoming: Value) -> Value:
-    total = resting.sum()
-    share = (min(incoming, total) << 8) // max(total, 1) & 511
-    fills = resting * share >> 8
-    return fills, incoming - fills.sum()
+def rtp_jitter(arrival: int, stamp: int, transit: int, jitter: int) -> Ports:
+    now = (arrival - stamp) % 65536
+    return now, jitter + abs(signed(now - transit, 16)) - (jitter + 8 >> 4)
 
 
-def auction_uncross(bids: Value, asks: Value) -> Value:
-    """The price level at which most volume trades."""
-    volume = np.minimum(bids[::-1].cumsum()[::-1], asks.cumsum())
-    return volume.argmax(), volume.max()
+def vlan_egress(vlan: int, ingress: int, learnt: int, known: int, forwarding: int) -> Ports:
+    """The ports that a frame leaves by, and those that strip its tag."""
+    members, untagged = draw(43, 0, 4095, 2, 32)[:, vlan]
+    ports = (1 << learnt if known else 4095) & members & forwarding & ~(1 << ingress)
+    ports = ports if field(members & forwarding, ingress) else 0
+    return ports, ports & untagged
 
 
-def triangular_arbitrage(bid: Value, ask: Value) -> Value:
-    """Whether either way round three currencies beats the fee."""
-    return bid[0] * bid[1] >> 13 > ask[2] + 3, (ask[0] * ask[1] >> 13) + 3 < bid[2]
+def candle_update(price: int, size: int, high: int, low: int, volume: int, fresh: int) -> Ports:
+    if fresh:
+        return price, price, size
+    return max(high, price), min(low, price), (volume + size) % 2**20
 
 
-def american_put(spot: Value, strike: Value) -> Value:
-    """A four-step binomial tree with early exercise."""
-    payoff = np.maximum(strike - (spot * fixed(1.06 ** np.arange(-4, 5), 7) >> 7), 0)
-    value = payoff[::2]
-    for n in range(1, 5):
-        value = np.maximum(31 * value[:-1] + 32 * value[1:] >> 6, payoff[n : 9 - n : 2])
-    return value[0]
+def sweep_cost(prices: Array, sizes: Array, wanted: int) -> Ports:
+    """What a market order takes from each level of the book, and what it pays."""
+    taken = np.clip(wanted - (np.cumsum(sizes) - sizes), 0, sizes)
+    return taken, taken @ prices
 
 
-def tick_rounding(price: Value, buying: Value) -> Value:
-    """Round a price passively to the tick of its band."""
-    tick = np.array([1, 2, 5, 10, 20, 50])[np.digitize(price, [500, 1000, 2500, 5000, 10000])]
-    over = price % tick
-    return price - over + (tick if over and not buying else 0)
+def implied_spread(bids: Array, asks: Array, bid_sizes: Array, ask_sizes: Array) -> Ports:
+    """The quotes that two futures imply for their calendar spread."""
+    return bids - asks[::-1], np.minimum(bid_sizes, ask_sizes[::-1])
 
 
-def luhn_check(digits: Value) -> Value:
-    doubled = np.where(digits[::2] > 4, 2 * digits[::2] - 9, 2 * digits[::2])
-    return (doubled.sum() + digits[1::2].sum()) % 10 == 0 and (digits < 10).all()
+def span_margin(positions: Array) -> Ports:
+    """A portfolio's worst loss over price and volatility scenarios."""
+    delta, gamma, vega = draw(44, -20, 20, 3, len(positions))
+    scenarios = [delta * move + gamma * move**2 / 4 + vega * vol / 3 for move in (-1, -0.5, 0.5, 1) for vol in (-1, 1)]
+    losses = fixed(scenarios, 1) @ positions
+    return max(losses.max(), 0), losses.argmax()
 
 
-def priority_pause(fill: Value, paused: Value) -> Value:
-    """Per-class flow control with hysteresis, against a share of the free buffer."""
-    limit = max(2048 - fill.sum(), 0) >> 1
-    pause = np.where(paused, fill + 32 > limit, fill > limit)
-    return pause, (pause != paused).any()
+def inventory_quotes(mid: int, position: int, volatility: int) -> Ports:
+    """Avellaneda-Stoikov quotes around a reservation price that leans against the position."""
+    centre = mid - saturate(position * volatility >> 6, 8)
+    half = 2 + (3 * volatility >> 3)
+    return centre - half if position < 100 else 0, centre + half if position > -100 else 0

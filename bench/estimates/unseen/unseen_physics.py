@@ -1,117 +1,108 @@
-"""Detector front ends and triggers."""
-
-import itertools
+"""Triggers and front ends of physics experiments."""
 
 import numpy as np
-from unseen_common import Value, draw, fixed, saturate, signed
+from unseen_common import Array, Ports, draw, fixed
 
 
-def drift_meantimer(t: Value) -> Value:
-    """Crossing time and slope from four staggered drift tubes."""
-    upper, lower = t[0] + 2 * t[1] + t[2], t[1] + 2 * t[2] + t[3]
-    return abs(upper - lower) < 12, (upper + lower - 4 * 386) >> 3, t[0] - t[2] + t[3] - t[1]
+def swiss_cross_veto(seed: int, sides: Array) -> Ports:
+    """Flags a lone hot crystal, whose four neighbours hold under a sixteenth of its energy."""
+    spike = seed > 16 and 16 * sides.sum() < seed
+    return spike, 0 if spike else seed
 
 
-def cherenkov_rings(pixels: Value) -> Value:
-    """The ring radius with the most photons around a track."""
-    radius = np.round(np.hypot(*np.mgrid[-5:6, -5:6]))
-    counts = np.array([pixels[radius == r].sum() for r in range(2, 6)])
-    return counts.argmax() + 2, counts.max()
+def hodoscope_matrix(front: Array, back: Array, veto: int) -> Ports:
+    """Coincidences of paddles that point back to the target."""
+    roads = np.array([front[i] & back[max(i - 1, 0) : i + 2].any() for i in range(len(front))])
+    return roads.any() and not veto, roads.sum()
 
 
-def neutron_gamma(samples: Value, baseline: Value, cut: Value) -> Value:
-    """Pulse-shape discrimination by the share of charge in the tail."""
-    pulse = np.maximum(samples - baseline, 0)
-    total = pulse.sum()
-    return total, 64 * pulse[4:].sum() > cut * total
+def centrality_class(forward: int, backward: int, neutrons: int) -> Ports:
+    """The percentile class of a heavy-ion collision, and a flag for ultraperipheral ones."""
+    total = forward + backward
+    edges = fixed(0.9 * np.linspace(0.15, 1, 9) ** 3, 11)
+    return (total < edges).sum(), total < 6 and neutrons > 20
 
 
-def pet_anger_logic(corner: Value) -> Value:
-    a, b, c, d = corner
-    energy = a + b + c + d
-    if not 600 <= energy < 1024:
-        return False, 0, 0
-    return True, ((a + b) << 5) // energy & 31, ((a + c) << 5) // energy & 31
+def beam_halo_tag(east: Array, west: Array) -> Ports:
+    """Tells collisions from beam background by the earliest arrival on each side."""
+    first, second = east.min(), west.min()
+    return abs(first - second) < 6 and first + second < 80, abs(first - second) > 24, first - second
 
 
-def road_bank(hits: Value) -> Value:
-    """Stored roads that have a hit in five of six layers."""
-    roads = np.clip(draw(1, 2, 13, 48, 1) + draw(2, -1, 1, 48, 6).cumsum(axis=1), 0, 15)
-    fired = (hits[np.arange(6), roads]).sum(axis=1) >= 5
-    return fired.any(), fired.argmax()
+def bunch_crossing_id(adc: Array) -> Ports:
+    """Assigns a calorimeter pulse to its crossing, by a filtered peak or by a saturated edge."""
+    before, now, after = np.correlate(adc, [1, 8, 13, 10, 7])
+    if adc[3] == 1023:
+        return adc[2] < 1023 and adc[2] > 400, 255
+    peak = before < now and now >= after
+    return peak, np.clip((now - 1248) >> 7, 0, 255) if peak else 0
 
 
-def half_strip_comparators(charge: Value, threshold: Value) -> Value:
-    left, mid, right = charge[:-2], charge[1:-1], charge[2:]
-    peak = (mid > threshold) & (mid > left) & (mid >= right)
-    return peak & (left > right), peak & (left <= right)
+def air_shower_station(traces: Array, threshold: int) -> Ports:
+    """Time-over-threshold and single-bin triggers of a water tank with three tubes."""
+    spread = ((traces > threshold).sum(axis=1) >= 5).sum() >= 2
+    return spread, (traces >= 48).all(axis=0).any()
 
 
-def time_of_flight_id(time: Value, momentum: Value) -> Value:
-    """Pion, kaon or proton, whichever is due closest to the measured time."""
-    p = 0.4 + np.arange(64) / 24
-    due = [fixed(np.minimum(np.hypot(1, mass / p), 2.5), 8)[momentum] for mass in (0.1396, 0.4937, 0.9383)]
-    miss = np.abs(np.array(due) - time)
-    return miss.argmin(), miss.min() < 8
+def clover_addback(crystals: Array, shield: Array) -> Ports:
+    """Sums the crystals of a germanium clover unless the Compton shield fired."""
+    hit = crystals > 40
+    keep = not (shield > 12).any() and hit.sum() <= 2
+    return np.where(hit, crystals, 0).sum() if keep else 0, crystals.argmax()
 
 
-def time_walk(leading: Value, trailing: Value) -> Value:
-    walk = fixed(1 / np.sqrt(np.arange(64) + 2), 7)
-    width = min((trailing - leading & 4095) >> 2, 63)
-    return leading - walk[width] & 4095
+def doppler_correct(energy: int, segment: int, speed: int) -> int:
+    """A gamma ray's energy in the frame of the recoil that emitted it."""
+    cosine = fixed(np.cos(np.radians(np.linspace(20, 160, 48))), 7)[segment % 48]
+    return energy * (16384 - (speed * cosine >> 3) + (speed * speed >> 7)) >> 14
 
 
-def muon_kalman_step(curvature: Value, phi: Value, bend: Value, stub: Value) -> Value:
-    """Propagate a track to the next station and update it with tabulated gains."""
-    phi, bend = phi + (37 * curvature >> 6) - (11 * bend >> 5), (45 * bend - 23 * curvature) >> 6
-    residual = saturate(stub - phi, 8)
-    scale = 1 / (1 + np.arange(16) / 6)
-    band = min(abs(curvature) >> 6, 15)
-    curvature = curvature + (fixed(0.9 * scale, 6)[band] * residual >> 5)
-    bend = bend - (fixed(0.4 * scale, 6)[band] * residual >> 6)
-    return saturate(curvature, 11), saturate(bend, 10), abs(residual)
+def truncated_ionisation(charges: Array, slope: int) -> int:
+    """Energy loss per unit length, from the lowest five of a track's eight samples."""
+    path = fixed(1 / np.hypot(1, np.arange(16) / 8), 6)[slope]
+    return np.sort(charges)[:5].sum() * path >> 7
 
 
-def common_mode_suppress(adc: Value) -> Value:
-    """Remove pedestals and the chip's mean, then zero what is within the noise."""
-    level = adc - draw(3, 90, 140, 16)
-    level = level - (level.sum() >> 4)
-    return np.where(level > draw(4, 6, 14, 16), np.minimum(level, 255), 0)
+def hillas_moments(image: Array) -> Ports:
+    """Size and first and second moments of a Cherenkov image, after a tail cut."""
+    clean = np.where(image > 5, image, 0)
+    y, x = np.mgrid[-3:4, -3:4]
+    return tuple((clean * weight).sum() for weight in (1, x, y, x * x, x * y, y * y))
 
 
-def rapidity_gap(et: Value) -> Value:
-    run = longest = 0
-    for ring in et:
-        run = run + 1 if ring < 3 else 0
-        longest = max(longest, run)
-    return longest
+def retina_cells(hits: Array) -> Array:
+    """Gaussian responses of neighbouring track hypotheses to one hit in each layer."""
+    bell = fixed(0.97 * np.exp(-(np.arange(16) ** 2) / 40), 5)
+    crossings = [20 + 12 * offset + slope * np.arange(6) for offset in range(2) for slope in (-3, 0, 3)]
+    return np.array([bell[np.minimum(abs(hits - at), 15)].sum() for at in crossings])
 
 
-def vector_boson_fusion(pt: Value, eta: Value, phi: Value) -> Value:
-    """Whether two hard jets lie in opposite hemispheres and are not back to back."""
-    return any(
-        min(pt[i], pt[j]) > 40
-        and pt[i] + pt[j] > 150
-        and abs(eta[i] - eta[j]) > 70
-        and (eta[i] < 0) != (eta[j] < 0)
-        and abs(signed(phi[i] - phi[j], 7)) < 41
-        for i, j in itertools.combinations(range(len(pt)), 2)
-    )
+def track_cluster_match(tracks: Array, cluster: Array) -> Ports:
+    """The track that lands closest to an electron candidate; rows are eta, phi and curvature."""
+    deta = abs(tracks[:, 0] - cluster[0])
+    dphi = abs((tracks[:, 1] + (tracks[:, 2] * 3 >> 3) - cluster[1] + 128) % 256 - 128)
+    distance = np.where((deta < 12) & (dphi < 24), 2 * deta + dphi, 63)
+    return distance.argmin(), distance.min() < 63
 
 
-def event_plane(sectors: Value) -> Value:
-    """Second and third harmonic flow vectors of a ring of scintillators."""
-    angle = np.outer([2, 3], np.arange(16) + 0.5) * np.pi / 8
-    return fixed(np.cos(angle), 6) @ sectors >> 6, fixed(np.sin(angle), 6) @ sectors >> 6
+def jet_girth(pt: Array, deta: Array, dphi: Array) -> Ports:
+    """Tags gluon jets by the momentum-weighted radius of their constituents."""
+    radius = fixed(np.sqrt(np.arange(129)), 2)[deta * deta + dphi * dphi]
+    girth = (pt * radius).sum()
+    return girth >> 4, girth > 14 * pt.sum()
 
 
-def prescaled_menu(conditions: Value, counters: Value, busy: Value) -> Value:
-    fired = conditions[draw(5, 0, 23, 12, 3)].all(axis=1) & (busy == 0)
-    accept = fired & (counters == 0)
-    return accept.any(), np.where(accept, draw(6, 1, 255, 12), counters - fired & 255)
+def displaced_tracks(impact: Array, quality: Array) -> Ports:
+    """Track-counting b tag, with a resolution that depends on each track's quality."""
+    sigma = np.sort(draw(3, 4, 30, 8))[quality]
+    loose, tight = (impact > 2 * sigma).sum(), (impact > 4 * sigma).sum()
+    return loose >= 3 or tight >= 2, loose
 
 
-def telescope_neighbours(camera: Value) -> Value:
-    """Whether three mutually adjacent pixels of a hexagonal camera fired."""
-    edge = camera[:-1, 1:] & camera[1:, :-1]
-    return (edge & (camera[:-1, :-1] | camera[1:, 1:])).any()
+def strain_coincidence(times: Array, snr: Array) -> Ports:
+    """Coincidence of three interferometers within their light travel times, ranked by network power."""
+    rank = 0
+    for a, b, window in ((0, 1, 41), (0, 2, 112), (1, 2, 108)):
+        if abs(times[a] - times[b]) <= window and min(snr[a], snr[b]) >= 16:
+            rank = max(rank, snr[a] ** 2 + snr[b] ** 2)
+    return rank > 1500, rank

@@ -1,114 +1,108 @@
 """Signal processing, audio and radio."""
 
 import numpy as np
-from unseen_common import Value, draw, fixed, saturate, signed
+from unseen_common import Array, Ports, fixed, saturate
 
 
-def dtmf_goertzel(x: Value, last: Value, before: Value) -> Value:
-    tones = np.array([697, 770, 852, 941, 1209, 1336, 1477, 1633])
-    return signed(x + (fixed(2 * np.cos(2 * np.pi * tones / 8000), 8) * last >> 8) - before, 14)
+def teager_energy(x: Array, threshold: int) -> Ports:
+    energy = x[1] * x[1] - x[0] * x[2]
+    return energy, energy > 16 * threshold
 
 
-def fm_discriminator(now: Value, last: Value) -> Value:
-    return saturate((now[1] * last[0] - now[0] * last[1]) >> 5, 8)
+def cvsd_step(sample: int, estimate: int, step: int, history: int) -> Ports:
+    """Continuously variable slope delta modulation, as in Bluetooth voice links."""
+    bit = int(sample >= estimate)
+    history = (history << 1 | bit) & 15
+    step = min(step + 4, 160) if history in (0, 15) else max(step - (step >> 5) - 1, 4)
+    estimate = saturate(estimate + (step if bit else -step), 12)
+    return history, estimate - (estimate >> 5), step
 
 
-def hilbert_envelope(x: Value) -> Value:
-    odd = np.arange(1, 10, 2)
-    taps = fixed(2 / (np.pi * odd) * np.hamming(21)[10 + odd], 9)
-    i, q = abs(x[9]), abs(taps @ (x[9 - odd] - x[9 + odd]) >> 9)
-    return max(i, q) + (3 * min(i, q) >> 3)
+def ofdm_autocorrelate(new: Array, middle: Array, old: Array, total: Array) -> Ports:
+    """The sliding half-symbol correlation of Schmidl and Cox."""
+    a, b, c = (v[0] + 1j * v[1] for v in (new, middle, old))
+    p = total[0] + 1j * total[1] + a * np.conj(b) - b * np.conj(c)
+    return p.real, p.imag, abs(p.real) + abs(p.imag) > 6000
 
 
-def speech_lattice(excitation: Value, reflection: Value, state: Value) -> Value:
-    """One sample of an all-pole lattice synthesis filter."""
-    forward, backward = excitation, []
-    for k, delayed in zip(reflection, state, strict=True):
-        forward = saturate(forward - (k * delayed >> 5), 10)
-        backward.append(saturate(delayed + (k * forward >> 5), 10))
-    return np.array([*backward[1:], forward])
+def iq_imbalance_trim(i: int, q: int, gain: int, phase: int) -> Ports:
+    """Corrects gain and phase mismatch, and gives the signs that adapt both."""
+    q = saturate(q + (q * gain + i * phase >> 8), 10)
+    return q, abs(i) > abs(q), (i < 0) != (q < 0)
 
 
-def alamouti_combiner(r: Value, h: Value) -> Value:
-    r0, r1 = r[:, 0] + 1j * r[:, 1]
-    h0, h1 = h[:, 0] + 1j * h[:, 1]
-    s = np.array([np.conj(h0) * r0 + h1 * np.conj(r1), np.conj(h1) * r0 - h0 * np.conj(r1)])
-    return np.floor(s.real / 32), np.floor(s.imag / 32)
+def zadoff_chu_sample(index: int, root: int) -> Ports:
+    """One sample of a length-63 synchronisation sequence."""
+    phase = root * (index * (index + 1) >> 1) % 63
+    angle = -2 * np.pi * np.arange(63) / 63
+    return fixed(0.99 * np.cos(angle), 7)[phase], fixed(0.99 * np.sin(angle), 7)[phase]
 
 
-def adpcm_encode(sample: Value, predicted: Value, index: Value) -> Value:
-    step = fixed(7 * 1.1 ** np.arange(89), 0)[min(index, 88)]
-    negative, error = sample < predicted, abs(sample - predicted)
-    code, change = 0, step >> 3
-    for i in range(3):
-        if error >= step >> i:
-            code, error, change = code | 4 >> i, error - (step >> i), change + (step >> i)
-    predicted = saturate(predicted - change if negative else predicted + change, 16)
-    return code + 8 * negative, predicted, np.clip(index + (-1 if code < 4 else 2 * code - 6), 0, 88)
+def gfsk_modulator(bits: Array, tick: int, phase: int) -> int:
+    """Advances the carrier's phase by Gaussian-shaped symbols, eight ticks to each."""
+    bell = np.exp(-((np.arange(-12, 12) / 3) ** 2))
+    pulse = fixed(np.convolve(bell / bell.sum(), np.ones(8), mode="same"), 7).reshape(3, 8)
+    return (phase + np.where(bits, pulse[:, tick], -pulse[:, tick]).sum()) % 4096
 
 
-def psk8_slicer(i: Value, q: Value) -> Value:
-    a, b = abs(i), abs(q)
-    if 12 * b < 5 * a:
-        sector = 4 if i < 0 else 0
-    elif 12 * a < 5 * b:
-        sector = 6 if q < 0 else 2
-    else:
-        sector = (5 if i < 0 else 7) if q < 0 else (3 if i < 0 else 1)
-    return sector ^ sector >> 1
+def polyphase_channeliser(x: Array) -> Ports:
+    """Splits a real signal into four channels; the fourth is the conjugate of the second."""
+    taps = fixed(np.sinc((np.arange(24) - 11.5) / 4) * np.hamming(24), 8)
+    a, b, c, d = (x * taps).reshape(6, 4).sum(axis=0) >> 6
+    return a + b + c + d, a - c, d - b, a - b + c - d
 
 
-def pam4_feedback_equaliser(x: Value, past: Value, taps: Value, level: Value) -> Value:
-    history = list(past)
-    for sample in x:
-        clean = sample - sum(tap * (2 * history[-1 - i] - 3) for i, tap in enumerate(taps))
-        history.append(int(clean >= -level) + int(clean >= 0) + int(clean >= level))
-    return history[len(past) :]
+def moving_target_canceller(pulses: Array, clutter: int) -> Ports:
+    """A three-pulse radar canceller, with a recursive clutter map."""
+    i, q = abs(pulses @ np.array([1, -2, 1]))
+    level = max(i, q) + (min(i, q) >> 1)
+    return level > 3 * clutter, clutter + (level - clutter >> 3)
 
 
-def turbo_interleaver_step(address: Value, gap: Value, step: Value, size: Value) -> Value:
-    """The next address of a quadratic permutation polynomial."""
-    sums = np.array([address + gap, gap + step])
-    return np.where(sums >= size, sums - size, sums) & 8191
+def ladder_filter(sample: int, poles: Array, cutoff: int, resonance: int) -> Array:
+    """One step of a synthesiser's four-pole low-pass, with clipped feedback."""
+    drive = saturate(sample - (resonance * poles[3] >> 4), 12)
+    out = []
+    for pole in poles:
+        drive = pole + (cutoff * (drive - pole) >> 7)
+        out.append(drive)
+    return saturate(np.array(out), 12)
 
 
-def mel_filterbank(power: Value) -> Value:
-    edges = 2 * 13 ** (np.arange(8) / 7) - 2
-    bank = np.array([np.interp(np.arange(24), edges[i : i + 3], [0, 1, 0]) for i in range(6)])
-    return fixed(bank, 5) @ power >> 5
+def lora_chirp(count: int, symbol: int, spreading: int, phase: int, down: int) -> int:
+    """The next phase of a cyclically shifted chirp."""
+    frequency = ((count + symbol) << 5 - min(spreading, 5)) % 4096 - 2048
+    return (phase + (-frequency if down else frequency)) % 8192
 
 
-def envelope_generator(level: Value, phase: Value, gate: Value, rates: Value, sustain: Value) -> Value:
-    """Attack, decay and release of a synthesiser voice."""
-    if not gate:
-        return max(level - rates[2], 0), 0
-    if phase == 0:
-        return min(level + rates[0], 4095), int(level + rates[0] >= 4095)
-    return max(level - rates[1], sustain << 5), 1
+def two_bit_correlator(antennas: Array) -> Array:
+    """Visibilities of every baseline of a radio interferometer with four-level samples."""
+    level = np.array([-3, -1, 1, 3])[antennas]
+    return np.array([level[a] @ level[b] for a in range(len(level)) for b in range(a)])
 
 
-def pulse_shaper(symbols: Value) -> Value:
-    """Four raised-cosine samples for each QPSK symbol."""
-    t = (np.arange(32) - 15.5) / 4
-    taps = fixed(np.sinc(t) * np.cos(0.35 * np.pi * t) / (1 - (0.7 * t) ** 2), 9)
-    return (1 - 2 * symbols) @ taps.reshape(8, 4)
+def mimo_detect(channel: Array, received: Array) -> Ports:
+    """Exhaustive search for two QPSK streams on two antennas, by the L1 distance."""
+    h, y = channel[0] + 1j * channel[1], received[0] + 1j * received[1]
+    points = [1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j]
+    error = np.array([y - h[:, 0] * a - h[:, 1] * b for a in points for b in points])
+    distance = (abs(error.real) + abs(error.imag)).sum(axis=1)
+    return distance.argmin(), distance.min()
 
 
-def pulsar_dedisperse(power: Value) -> Value:
-    """The strongest of eight trial dispersion sweeps."""
-    sweep = (1.5 / np.linspace(1.5, 1.2, 8)) ** 2 - 1
-    delays = fixed(np.outer(np.arange(8), sweep / sweep[-1]), 0)
-    trials = power[np.arange(8), delays].sum(axis=1)
-    return trials.argmax(), trials.max()
+def pitch_difference(x: Array) -> Ports:
+    """The lag with the least average magnitude difference."""
+    sums = np.array([abs(x[:10] - x[lag : lag + 10]).sum() for lag in range(3, 9)])
+    return sums.argmin() + 3, sums.min()
 
 
-def interleaved_adc_trim(x: Value, offset: Value, gain: Value) -> Value:
-    """Correct the offset, gain and clock skew of four interleaved converters."""
-    level = x[1:-1] - offset
-    return saturate(level + (level * gain >> 9) + ((x[2:] - x[:-2]) * draw(40, -7, 7, 4) >> 8), 10)
+def element_rotation(code: int, pointer: int) -> Ports:
+    """Data-weighted averaging for a DAC of 32 unit elements."""
+    return (np.arange(32) - pointer) % 32 < code, (pointer + code) % 32
 
 
-def adsb_preamble(magnitude: Value) -> Value:
-    pulses, quiet = magnitude[[0, 2, 7, 9]], magnitude[[1, 3, 4, 5, 6, 8, 11, 12, 13, 14]]
-    level = pulses.sum() >> 2
-    return (quiet < level >> 1).all() and pulses.min() > level >> 1, level
+def surround_downmix(channels: Array) -> Array:
+    """Folds 7.1 audio into matrix-encoded stereo."""
+    left = np.array([1, 0, 0.5**0.5, 0.316, -0.872, -0.49, -0.616, -0.346])
+    matrix = np.array([left, left[[1, 0, 2, 3, 5, 4, 7, 6]] * np.repeat([1, -1], 4)])
+    return saturate(fixed(matrix / 2, 12) @ channels + 2048 >> 12, 20)
