@@ -83,7 +83,7 @@ func (r *Report) columns(k *schema.Target) string {
 	if k.Operator != nil {
 		timing += " with a handshake"
 	} else if len(k.Operators) > 0 && len(r.Blocks) == 0 {
-		timing += ", with no operator used"
+		timing += ", with no operator used (call one by name)"
 	}
 	return fmt.Sprintf("%d LUT\t%d FF\t%s\t%.2f ns", r.Estimate.LUT, r.Estimate.FF, timing, r.Estimate.DelayNs)
 }

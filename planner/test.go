@@ -1,9 +1,11 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/alkaid-build/alkaid/internal/timeline"
@@ -105,7 +107,8 @@ func (t *target) outcome(name, detail string, err error) Check {
 	case toolchain.IsMissing(err):
 		return Check{Name: name, Status: Skipped, Detail: err.Error(), err: err}
 	case err != nil:
-		return Check{Name: name, Status: Failed, Detail: detail, err: t.locate(err)}
+		cause, _, _ := strings.Cut(err.Error(), "\n") // only a target's first failure is printed in full
+		return Check{Name: name, Status: Failed, Detail: cmp.Or(detail, cause), err: t.locate(err)}
 	}
 	return Check{Name: name, Status: Passed, Detail: detail}
 }
