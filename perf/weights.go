@@ -15,6 +15,7 @@ type Mapping struct {
 // or how many of the tool's LUTs one stands for.
 type AreaTerms struct {
 	// Sum is a LUT that belongs to a carry chain, and Counter one that adds bits up without.
+	// Where logic is restructured, any LUT that holds a whole function counts as a Sum.
 	Sum     float64 `yaml:"sum"`
 	Counter float64 `yaml:"counter"`
 	Compare float64 `yaml:"compare"`

@@ -40,5 +40,5 @@ logic:
 
 # From `alkaid calibrate`: Yosys 0.69.
 mapping:
-  area: {sum: 1.004, counter: 1.012, compare: 0.971, mux: 0.989, gate: 1.097, table: 1.001, table_mux: 1.044,
-    inverter: 0.974, shift: 0.8, carry: 0, deep: 0.357, deep_table: 0.786, restructured: 1.009}
+  area: {sum: 1.004, counter: 1.01, compare: 0.965, mux: 0.989, gate: 1.098, table: 1.001, table_mux: 1.043,
+    inverter: 0.976, shift: 0.831, carry: 0, deep: 0.408, deep_table: 0.786, restructured: 1.008}

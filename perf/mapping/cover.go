@@ -6,8 +6,8 @@ import (
 )
 
 // Gates are covered with LUTs in rounds, by the method of priority cuts. The first
-// rounds find how soon the slowest path can end, and the later ones save area
-// without making it later.
+// rounds set when the slowest path ends, and the later ones save area without
+// making it later.
 
 // round is one visit to every gate, from the inputs up.
 type round struct {
@@ -138,7 +138,8 @@ func (c *covering) visit(i int32) {
 		*best = *found
 	}
 	c.options[i] = append(append(c.options[i][:0], c.ranked.cuts...), alone(i))
-	c.arrivals[i], c.flows[i] = best.arrival, best.area/c.share(i)
+	const mostFlow = 1e30 // flows can multiply along a chain, and must stay finite
+	c.arrivals[i], c.flows[i] = best.arrival, min(best.area/c.share(i), mostFlow)
 }
 
 // share returns among how many a gate's area is shared out.

@@ -11,12 +11,12 @@ import (
 // Yosys restructures logic and then maps it for speed. How many LUTs come out can
 // turn on as little as the order of the gates, so the best guess is the mean of
 // three unlike covers: one after its first step, which may be somewhat slow, one
-// after its second alone, and one after both.
+// after its second alone, and one after both. A large design gets only the first.
 const shrunkSparePs, variedSparePs = 150, 60
 
-// These limits keep the work within about a second. Larger designs are mostly
+// These limits keep the work within a few seconds. Larger designs are mostly
 // sums, which restructuring leaves as they are.
-const mostFollowedWires, mostShrunkAnds, mostVariedAnds = 40_000, 40_000, 15_000
+const mostFollowedWires, mostFollowedAnds, mostShrunkAnds, mostVariedAnds = 40_000, 200_000, 40_000, 15_000
 
 // tableShare is the part of a wide table's extra LUTs that following does not find.
 const tableShare = 0.3
@@ -28,8 +28,8 @@ func followTool(net *netlist.Netlist, asWritten *Circuit) (area perf.AreaTerms, 
 		return area, false
 	}
 	w, outputs := expand(net, f)
-	ands := conesOf(w, outputs).deepAnds
-	if ands > mostShrunkAnds {
+	size := conesOf(w, outputs)
+	if size.ands > mostFollowedAnds || size.deepAnds > mostShrunkAnds {
 		return area, false
 	}
 	deep := conesOf(sweep(w, outputs, (*network).split, newProver())).deepGraph()
@@ -41,7 +41,7 @@ func followTool(net *netlist.Netlist, asWritten *Circuit) (area perf.AreaTerms, 
 		return newCircuit(luts).Area
 	}
 	shrunk := aig.Shrink(deep.graph)
-	if area = count(shrunk, shrunkSparePs); ands > 0 && ands <= mostVariedAnds {
+	if area = count(shrunk, shrunkSparePs); size.deepAnds > 0 && size.deepAnds <= mostVariedAnds {
 		varied, both := count(aig.Vary(deep.graph), variedSparePs), count(aig.Vary(shrunk.Graph), variedSparePs)
 		for i, mean := range area.List() {
 			*mean = (*mean + *varied.List()[i] + *both.List()[i]) / 3

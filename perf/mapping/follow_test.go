@@ -101,3 +101,17 @@ func TestRestructuringCutsTheErrorOnDeepLogic(t *testing.T) {
 		t.Errorf("the estimates are off by %v LUTs in all, and by %v without restructuring", restructured, asWritten)
 	}
 }
+
+// The bounds are a LUT for each six inputs, and one for each operation on a bit.
+func TestLongChainsGetPlausibleCounts(t *testing.T) {
+	device := testenv.Must(perf.Builtin("ultrascale-plus-yosys"))
+	for step, bounds := range map[string][2]int{
+		"%e# = equal %p %x#\n%h# = shr %p 1\n%y# = mux %e# %h# %x#": {80 * 8 / 6, 80 * 8 * 3},
+		"%y# = and %p %x#": {80 * 8 / 6, 80 * 8},
+	} {
+		g := testenv.Must(text.Parse("g", []byte(chainOf(step, 80))))
+		if e := testenv.Must(Estimate(targets.Design{Graph: g, Device: device})); e.LUT < bounds[0] || e.LUT > bounds[1] {
+			t.Errorf("a chain of %q: %d LUTs, want %d to %d", step, e.LUT, bounds[0], bounds[1])
+		}
+	}
+}

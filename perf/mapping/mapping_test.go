@@ -151,3 +151,11 @@ func TestFitFindsTheWeightsOfItsSamples(t *testing.T) {
 		t.Errorf("the mean errors on %v designs are %.3f and %.3f", n, area/n, delay/n)
 	}
 }
+
+// Random patterns almost never set a product of so many bits, which must not pass for a constant.
+func TestRareProductsAreKeptWithoutProofs(t *testing.T) {
+	body := "input \"x\" [] u16 = %x\n%k = const 12345\n%y = equal %x %k\noutput \"y\" [] u1 = %y"
+	if got := plainCount(testenv.Must(text.Parse("g", []byte(body))), testenv.Must(perf.Builtin("ultrascale-plus-yosys"))); got < 3 {
+		t.Errorf("%v LUTs for a function of 16 inputs", got)
+	}
+}

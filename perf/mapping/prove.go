@@ -14,7 +14,7 @@ type prover struct {
 
 func newProver() *prover { return &prover{steps: proofSteps} }
 
-// These bound the solver's steps on one small problem, on one large one, and on all large ones of a design.
+// These bound the solver's steps on one small problem, on one large one, and on all large ones of a prover.
 const smallSteps, largeSteps, proofSteps = 2000, 100_000, 3_000_000
 
 // canDiffer asks whether a new node can differ from an earlier signal.

@@ -1,56 +1,6 @@
 package mapping
 
-import (
-	"slices"
-
-	"github.com/alkaid-build/alkaid/perf/mapping/aig"
-)
-
-// cones says which gates a tool may restructure to some effect. Those are the deep
-// ones, which are part of a function that no single LUT can hold.
-type cones struct {
-	*network
-	outputs []signal
-	readers []int32
-	deep    []bool
-	// supports holds the cells behind each node, or nothing if they are too many.
-	supports []cut
-	// deepAnds is about how many ands the deep gates come to.
-	deepAnds int
-}
-
-func conesOf(w *network, outputs []signal) *cones {
-	c := &cones{network: w, outputs: outputs, readers: w.readers(outputs), deep: make([]bool, len(w.nodes)), supports: make([]cut, len(w.nodes))}
-	for i := range int32(len(w.nodes)) {
-		if n := &w.nodes[i]; !n.isGate() {
-			c.supports[i] = alone(i)
-		} else if c.readers[i] > 0 {
-			for _, s := range n.inputs() {
-				c.deep[i] = c.deep[i] || c.deep[s.node()] || !c.supports[i].join(&c.supports[i], &c.supports[s.node()], mostInputs)
-			}
-		}
-	}
-	for i := len(w.nodes) - 1; i > 0; i-- {
-		if n := &w.nodes[i]; c.deep[i] {
-			c.deepAnds += n.ands()
-			for _, s := range n.inputs() {
-				c.deep[s.node()] = w.nodes[s.node()].isGate()
-			}
-		}
-	}
-	return c
-}
-
-// ands is about how many of them a gate is made of.
-func (n *node) ands() int {
-	switch {
-	case n.kind == tableGate:
-		return 1 << (n.arity - 1)
-	case n.function == andFunction:
-		return 1
-	}
-	return 3
-}
+import "github.com/alkaid-build/alkaid/perf/mapping/aig"
 
 // deepGraph is the deep gates of a network of ands.
 type deepGraph struct {
@@ -59,10 +9,12 @@ type deepGraph struct {
 	// inputOf holds the graph's input for each cell that it reads, and outputOf its output for each gate that a cell reads.
 	inputOf  []aig.Lit
 	outputOf map[int32]int
+	// tables holds the functions of the other gates.
+	tables []uint64
 }
 
 func (c *cones) deepGraph() *deepGraph {
-	d := &deepGraph{cones: c, inputOf: make([]aig.Lit, len(c.nodes)), outputOf: map[int32]int{}}
+	d := &deepGraph{cones: c, inputOf: make([]aig.Lit, len(c.nodes)), outputOf: map[int32]int{}, tables: c.truths()}
 	inputs := 0
 	for i := range c.nodes {
 		for _, s := range c.nodes[i].inputs() {
@@ -132,25 +84,13 @@ func (r *restructuring) push(n node, values signature) signal {
 	return r.built.push(n)
 }
 
-// truth returns the table of a signal over some cells, which must be all that it depends on.
-func (c *cones) truth(s signal, cells []int32, known map[int32]uint64) uint64 {
-	table, ok := known[s.node()]
-	if at := slices.Index(cells, s.node()); at >= 0 {
-		table = ^(^uint64(0) / (1<<(1<<at) + 1)) // runs of 2^at zeros and ones
-	} else if n := &c.nodes[s.node()]; !ok {
-		table = c.truth(n.in[0], cells, known) & c.truth(n.in[1], cells, known)
-		known[s.node()] = table
-	}
-	return table ^ -uint64(s&1)
-}
-
 func (r *restructuring) image(s signal) signal {
 	switch i := s.node(); {
 	case i == 0 || r.images[i] != zero:
 	case r.deep[i]:
 		r.images[i], _ = r.build(r.choices.Outputs[r.outputOf[i]])
 	default:
-		n := node{kind: sumGate, function: r.truth(s&^1, r.supports[i].nodes(), map[int32]uint64{}), arity: uint8(r.supports[i].size)}
+		n := node{kind: sumGate, function: r.tables[i], arity: uint8(r.supports[i].size)}
 		for j, cell := range r.supports[i].nodes() {
 			n.in[j] = r.images[cell]
 		}

@@ -1,109 +1,81 @@
 package mapping
 
-import (
-	"math/bits"
-	"math/rand/v2"
+import "slices"
 
-	"github.com/alkaid-build/alkaid/perf/mapping/sat"
-)
-
-// Tools prove nodes equal and merge them, which halves some designs. Random patterns
-// find the candidates. They also stand in for a proof that would take too long,
-// since a wrong merge only shifts an estimate.
-
-const (
-	// mostSwept is in nodes. Larger designs are networks, with little to merge.
-	mostSwept = 250_000
-	// fewestRare is how many patterns must give a node its rarer value. Two nodes that
-	// seldom change agree too easily, as overflows do.
-	fewestRare = 8
-	// mostTried is how many inputs a node may depend on for the patterns to show it constant.
-	mostTried = 16
-	// mostCompared is with how many similar nodes a new one is compared.
-	mostCompared = 500
-)
-
-// sweeper finds the nodes that equal an earlier one.
-type sweeper struct {
-	patterns
-	// prover is nil if the patterns alone must do.
-	prover *prover
-	// supports has a bit for each input behind a node; inputs take the 64 in turn.
-	supports []uint64
-	inputs   int
-	// Similar nodes agree on the fixed words. Latest holds the last of each kind, by a hash, and similar the one before each.
-	latest  map[uint64]int32
-	similar []int32
+// sweep returns a network without the nodes that equal an earlier one, in which
+// rebuild has made each gate. As in the tool, gates come just before the first
+// cell that needs them.
+func sweep(w *network, outputs []signal, rebuild func(*network, *node) signal, p *prover) (*network, []signal) {
+	const unbuilt = ^signal(0)
+	swept, images := newNetwork(len(w.nodes)), slices.Repeat([]signal{unbuilt}, len(w.nodes))
+	swept.sweeper, images[0] = newSweeper(len(w.nodes), p), zero
+	var image func(s signal) signal
+	image = func(s signal) signal {
+		if built := &images[s.node()]; *built == unbuilt {
+			n := w.nodes[s.node()]
+			for i, in := range n.inputs() {
+				n.in[i] = image(in)
+			}
+			switch swept.making, swept.random, swept.place = n.kind, n.random, n.place; {
+			case n.isGate():
+				*built = rebuild(swept, &n)
+			case n.kind == register: // the tool no longer merges these
+				*built = swept.add(register, uint64(s.node()), n.inputs()...)
+			default:
+				*built = swept.add(n.kind, n.function, n.inputs()...)
+			}
+		}
+		return images[s.node()] ^ s&1
+	}
+	for i, readers := range w.readers(outputs) {
+		if readers > 0 && !w.nodes[i].isGate() {
+			image(signal(2 * i))
+		}
+	}
+	ports := make([]signal, len(outputs))
+	for i, s := range outputs {
+		ports[i] = image(s)
+	}
+	return swept, ports
 }
 
-func newSweeper(size int, p *prover) *sweeper {
-	return &sweeper{patterns: patterns{signatures: make([]signature, 1, size+1), random: rand.NewPCG(1, 1)}, prover: p,
-		supports: make([]uint64, 1, size+1), latest: make(map[uint64]int32, size), similar: make([]int32, 1, size+1)}
+// whole builds a gate as it was.
+func (w *network) whole(n *node) signal {
+	switch {
+	case n.kind == tableGate:
+		return w.leaf(n.function, n.inputs())
+	case n.function == andFunction:
+		return w.and(n.in[0], n.in[1])
+	case n.function == xorFunction:
+		return w.xor(n.in[0], n.in[1])
+	}
+	return w.mux(n.in[0], n.in[1], n.in[2])
 }
 
-// twin returns an earlier signal with the values of a new node, or else takes the node in.
-func (s *sweeper) twin(nodes []node, n *node) (signal, bool) {
-	var values signature
-	var support uint64
-	if n.isFree() {
-		values, support, s.inputs = s.free(), 1<<(s.inputs%64), s.inputs+1
-	} else {
-		values = s.simulate(n)
-		for _, in := range n.inputs() {
-			support |= s.supports[in.node()]
-		}
+// split builds a gate from ands, in the form that Yosys gives it.
+func (w *network) split(n *node) signal {
+	switch w.making = plainGate; {
+	case n.kind == tableGate:
+		return w.splitTable(n.function, n.inputs())
+	case n.function == andFunction:
+		return w.and(n.in[0], n.in[1])
+	case n.function == xorFunction:
+		return w.and(w.and(n.in[0], n.in[1]).not(), w.or(n.in[0], n.in[1]))
 	}
-	hash := uint64(0)
-	for _, word := range values[:fixedWords] {
-		hash = (hash ^ hash>>29 ^ word ^ -(values[0] & 1)) * scatter
-	}
-	if n.kind != carry || n.function != innerCarry {
-		if earlier, ok := s.search(nodes, n, &values, support, s.latest[hash]); ok {
-			return earlier, true
-		}
-		s.similar = append(s.similar, s.latest[hash])
-		s.latest[hash] = int32(len(nodes))
-	} else {
-		s.similar = append(s.similar, 0)
-	}
-	s.signatures, s.supports = append(s.signatures, values), append(s.supports, support)
-	return 0, false
+	return w.splitMux(n.in[0], n.in[1], n.in[2])
 }
 
-// search looks for a node's twin among the constants and some similar nodes. Each candidate that
-// proves different leaves a pattern to show it, which updates the node's values.
-func (s *sweeper) search(nodes []node, n *node, values *signature, support uint64, similar int32) (signal, bool) {
-	for {
-		rare := values.rarity()
-		twin, found := signal(values[0]&1), rare == 0
-		if !found {
-			twin, found = s.match(values, similar)
-		}
-		inputs := bits.OnesCount64(support | s.supports[twin.node()])
-		switch {
-		case !found || n.kind == chainSum && nodes[twin.node()].kind == carry: // the tool comes to the sum first
-			return 0, false
-		case inputs <= mostInputs:
-			return twin, true
-		case s.prover == nil || s.prover.steps <= 0 && rare >= fewestRare:
-			return twin, rare >= fewestRare || rare == 0 && inputs <= mostTried
-		}
-		if answer := s.prover.canDiffer(nodes, n, twin); answer != sat.Satisfiable || !s.learn(nodes, s.prover) {
-			return twin, answer == sat.Unsatisfiable
-		}
-		if *values = s.simulate(n); s.has(twin, values) { // the counterexample was no more than local
-			return 0, false
-		}
+func (w *network) splitMux(condition, set, unset signal) signal {
+	if set.isConstant() || unset.isConstant() || set == unset {
+		return w.mux(condition, set, unset)
 	}
+	return w.or(w.and(condition.not(), unset), w.and(condition, set))
 }
 
-// match returns the latest signal that has these values, of a node and those that are similar to it.
-func (s *sweeper) match(values *signature, from int32) (signal, bool) {
-	for range mostCompared {
-		if twin := signal(2*from) | signal((values[0]^s.signatures[from][0])&1); from == 0 || s.has(twin, values) {
-			return twin, from != 0
-		}
-		from = s.similar[from]
+func (w *network) splitTable(truth uint64, index []signal) signal {
+	top := len(index) - 1
+	if top < 0 {
+		return signal(truth & 1)
 	}
-	return 0, false
+	return w.splitMux(index[top], w.splitTable(truth>>(1<<top), index[:top]), w.splitTable(truth, index[:top]))
 }

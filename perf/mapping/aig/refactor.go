@@ -76,7 +76,7 @@ func (r *rewriter) functionOf(gates, leaves []int32) table {
 	for v := range leaves {
 		for i := range words {
 			if at := (len(gates)+v)*words + i; v < wordVariables {
-				tables[at] = wordPatterns[v]
+				tables[at] = Variables[v]
 			} else {
 				tables[at] = -uint64(i >> (v - wordVariables) & 1)
 			}

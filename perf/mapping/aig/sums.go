@@ -14,7 +14,8 @@ type table []uint64
 
 const wordVariables = 6
 
-var wordPatterns = [wordVariables]uint64{
+// Variables holds the table of each variable in one word.
+var Variables = [wordVariables]uint64{
 	0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc, 0xf0f0f0f0f0f0f0f0, 0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000,
 }
 
@@ -72,7 +73,7 @@ func (s *summing) coverWord(needed, allowed uint64, v int, common cube) (covered
 		s.cubes = append(s.cubes, common)
 		return allowed
 	}
-	x := wordPatterns[v]
+	x := Variables[v]
 	low := func(w uint64) uint64 { return w&^x | w&^x<<(1<<v) }
 	high := func(w uint64) uint64 { return w&x | w&x>>(1<<v) }
 	without := s.coverWord(low(needed)&^high(allowed), low(allowed), v-1, common|2<<(2*v))
