@@ -109,7 +109,7 @@ func (s study) run(ctx context.Context, dir string) error {
 	}
 	var t tally
 	for batch := range slices.Chunk(chosen, max(*jobs, 1)) {
-		for _, r := range p.Synth(ctx, batch, planner.SynthOptions{Limit: 10 * time.Minute}) {
+		for _, r := range p.Synth(ctx, batch, planner.SynthOptions{Limit: 3 * time.Minute}) {
 			t.add(r)
 		}
 		if ctx.Err() != nil {

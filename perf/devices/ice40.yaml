@@ -31,7 +31,7 @@ logic:
 
 # From `alkaid calibrate`, as is `timing`: Yosys 0.69 and nextpnr 0.4.
 mapping:
-  area: {sum: 0.983, counter: 0.965, compare: 1.311, mux: 0.99, gate: 1.016,
-    table: 1.103, table_mux: 1.244, inverter: 0.924, shift: 1, carry: 0.018, deep: 0}
-  delay_ns: {register: 1.429, lut: 0.413, chain: 0.634, carry: 0.131, fanout: 0.334, spread: 0.005}
-  margin: 0.219
+  area: {sum: 0.984, counter: 0.96, compare: 1.281, mux: 0.985, gate: 1.017, table: 1.09, table_mux: 1.252,
+    inverter: 0.94, shift: 1, carry: 0.021, deep: 0, restructured: 0.995}
+  delay_ns: {register: 1.031, lut: 0.525, chain: 0.754, carry: 0.143, fanout: 0.287, spread: 0.008}
+  margin: 0.211

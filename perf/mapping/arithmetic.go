@@ -192,7 +192,7 @@ func (e *expansion) chain(a, b addend, out []signal) (carried signal) {
 			}
 			carried = e.add(carry, innerCarry, carried, selects, x)
 		case e.pairedChain && b.minus:
-			out[i], carried = e.directPlace(carried, x, y.not(), 1)
+			out[i], carried = e.directPlace(carried, x, y.not(), subtracts)
 		default:
 			out[i], carried = e.directPlace(carried, x, y, 0)
 		}
@@ -213,7 +213,10 @@ func (e *expansion) selectPlace(below, selects, data signal) (sum, carried signa
 	return e.add(chainSum, 0, below, selects, data), e.add(carry, 0, below, selects, data)
 }
 
-func (e *expansion) directPlace(below, x, y signal, function uint64) (sum, carried signal) {
+// The functions of a place that takes its operands directly. One that subtracts has a further bit, to tell it apart.
+const parityFunction, majorityFunction, subtracts = 0x96, 0xe8, 1 << 8
+
+func (e *expansion) directPlace(below, x, y signal, mode uint64) (sum, carried signal) {
 	constants := 0
 	for _, s := range [3]signal{below, x, y} {
 		if s.isConstant() {
@@ -223,7 +226,7 @@ func (e *expansion) directPlace(below, x, y signal, function uint64) (sum, carri
 	if constants > 1 && !e.pairedChain {
 		return e.fullAdd(below, x, y)
 	}
-	return e.add(chainSum, function, below, x, y), e.add(carry, function, below, x, y)
+	return e.add(chainSum, parityFunction|mode, below, x, y), e.add(carry, majorityFunction|mode, below, x, y)
 }
 
 func (e *expansion) equal(a, b []signal) signal {

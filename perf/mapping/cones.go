@@ -19,7 +19,7 @@ type cones struct {
 	ands, deepAnds int
 }
 
-func conesOf(w *network, outputs []signal) *cones {
+func conesOf(w *network, outputs []signal, lutInputs int) *cones {
 	c := &cones{network: w, outputs: outputs, readers: w.readers(outputs), deep: make([]bool, len(w.nodes)), supports: make([]cut, len(w.nodes))}
 	for i := range int32(len(w.nodes)) {
 		if n := &w.nodes[i]; !n.isGate() {
@@ -27,7 +27,7 @@ func conesOf(w *network, outputs []signal) *cones {
 		} else if c.readers[i] > 0 {
 			c.ands += n.ands()
 			for _, s := range n.inputs() {
-				c.deep[i] = c.deep[i] || c.deep[s.node()] || !c.supports[i].join(&c.supports[i], &c.supports[s.node()], mostInputs)
+				c.deep[i] = c.deep[i] || c.deep[s.node()] || !c.supports[i].join(&c.supports[i], &c.supports[s.node()], int32(lutInputs))
 			}
 		}
 	}

@@ -38,18 +38,26 @@ type effort struct {
 	rounds  []round
 }
 
+// evenAreas counts LUTs.
+func (f fabric) evenAreas() []float32 {
+	return []float32{1, 1.001, 1.002, 1.003, 1.004, 1.005, 1.006}[:f.lutInputs+1]
+}
+
 // thorough is the search that Yosys asks of ABC.
-func thorough(sparePs int32) effort {
-	return effort{8, []float32{1, 1.001, 2.002, 3.003, 3.004, 3.005, 5.006, 10.007, 20.008}, sparePs, []round{
+func thorough(f fabric, sparePs int32) effort {
+	areas := f.evenAreas()
+	if f.joinedInputs > 0 {
+		areas = []float32{1, 1.001, 2.002, 3.003, 3.004, 3.005, 5.006, 10.007, 20.008}
+	}
+	return effort{8, areas, sparePs, []round{
 		{soonestThenNarrow, byGates, true}, {soonestThenSmall, byGates, true}, {smallest, byGates, true},
 		{smallest, byLUTs, true}, {smallest, exactly, true}, {smallest, exactly, true},
 	}}
 }
 
-// quick counts LUTs, and leaves out the search for speed, which says little of gates that a tool would restructure first.
+// quick leaves out the search for speed, which says little of gates that a tool would restructure first.
 func quick(f fabric) effort {
-	areas := []float32{1, 1.001, 1.002, 1.003, 1.004, 1.005, 1.006}[:f.lutInputs+1]
-	return effort{4, areas, 0, []round{{smallest, byGates, true}, {smallest, byLUTs, true}, {smallest, exactly, false}}}
+	return effort{4, f.evenAreas(), 0, []round{{smallest, byGates, true}, {smallest, byLUTs, true}, {smallest, exactly, false}}}
 }
 
 type covering struct {

@@ -52,19 +52,23 @@ func estimateLogic(d targets.Design) (perf.Estimate, error) {
 
 // price sets the figures that a device has weights for.
 func price(e *perf.Estimate, net *netlist.Netlist, device *perf.Device) {
-	model, circuit := device.Mapping, Map(net, device)
-	area := circuit.Area
-	if model.Area.Restructured > 0 {
-		if followed, ok := followTool(net, circuit); ok {
-			area = followed
-		}
-	}
+	model, circuit := device.Mapping, circuitOf(net, device)
 	if model.Area != (perf.AreaTerms{}) {
-		e.LUT = int(math.Round(perf.Weigh(area.List(), model.Area.List())))
+		e.LUT = int(math.Round(perf.Weigh(circuit.Area.List(), model.Area.List())))
 	}
 	if model.Delay != (perf.DelayTerms{}) {
 		e.DelayNs = math.Round(circuit.delayNs(model.Delay)*1000) / 1000
 	}
+}
+
+// circuitOf returns the cover that a device's weights are for.
+func circuitOf(net *netlist.Netlist, device *perf.Device) *Circuit {
+	if device.Mapping.Area.Restructured > 0 {
+		if followed := followTool(net, device); followed != nil {
+			return followed
+		}
+	}
+	return Map(net, device)
 }
 
 // SafePeriod returns the clock period in nanoseconds that a design is expected to
@@ -78,7 +82,7 @@ func SafePeriod(d targets.Design) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return Map(net, d.Device).delayNs(model.Delay) * (1 + model.Margin), nil
+	return circuitOf(net, d.Device).delayNs(model.Delay) * (1 + model.Margin), nil
 }
 
 func costsOf(d targets.Design) *perf.Device {

@@ -11,8 +11,9 @@ type fabric struct {
 	pinPs [widestCut + 1][widestCut]int32
 	// sweeps says that the tool merges equal nodes, even those of chains.
 	sweeps bool
-	// restructures says that the figures here are close enough to the tool's for followTool.
-	restructures bool
+	// restructures says that the figures here are close enough to the tool's for followTool,
+	// and proves that it pays to follow every step.
+	restructures, proves bool
 	// selectChain says that a chain takes a LUT's exclusive or of its operands, and
 	// forms the sum itself. Otherwise it takes the operands, and a LUT forms the sum.
 	selectChain bool
@@ -39,9 +40,9 @@ func fabricOf(d *perf.Device) fabric {
 	}
 	switch d.Family {
 	case perf.ICE40:
-		f.placePs = 125
+		f.placePs, f.restructures = 125, true
 	case perf.ECP5:
-		f.pairedChain, f.longestSoftSum = true, 4
+		f.pairedChain, f.longestSoftSum, f.restructures = true, 4, true
 	case perf.UltraScalePlus:
 		f.useYosysLibrary()
 	default:
@@ -53,7 +54,7 @@ func fabricOf(d *perf.Device) fabric {
 // useYosysLibrary sets the delays that Yosys gives ABC for AMD's cells. Each pin's includes 300 ps of wire.
 func (f *fabric) useYosysLibrary() {
 	f.selectChain, f.shiftRegisters, f.sweeps, f.restructures = true, true, true, f.lutInputs == mostInputs
-	f.fullInputs, f.joinedInputs = f.lutInputs, widestCut
+	f.proves, f.fullInputs, f.joinedInputs = true, f.lutInputs, widestCut
 	f.timesCells, f.registerPs = true, 303
 	for size := range mostInputs + 1 {
 		f.pinPs[size] = [...]int32{427, 538, 707, 772, 931, 942, 0, 0}

@@ -39,10 +39,11 @@ func Fit(device *perf.Device, samples []Sample) (*perf.Device, error) {
 			return nil, err
 		}
 		circuit := Map(net, device)
-		if s.LUT > 0 {
+		if s.LUT > 0 { // the weights serve both ways to cover a design
 			area = append(area, observation{counts: circuit.Area.List(), value: float64(s.LUT)})
-			if counts, ok := followTool(net, circuit); ok {
-				area, fitted.Mapping.Area.Restructured = append(area, observation{counts: counts.List(), value: float64(s.LUT)}), 1
+			if followed := followTool(net, device); followed != nil {
+				circuit, fitted.Mapping.Area.Restructured = followed, 1
+				area = append(area, observation{counts: circuit.Area.List(), value: float64(s.LUT)})
 			}
 		}
 		if s.DelayNs > 0 {

@@ -44,10 +44,10 @@ func TestTrimmedLUTsKeepTheInputsThatTheyNeed(t *testing.T) {
 	f := fabricOf(device)
 	for seed := range uint64(40) {
 		w, outputs := expand(testenv.Must(netlist.Lower(randomDesign(seed, device))), f)
-		deep := conesOf(sweep(w, outputs, (*network).split, newProver())).deepGraph()
+		deep := deepGraphOf(w, outputs, f, newProver())
 		w, outputs, values := deep.restructure(aig.Shrink(deep.graph))
 		logic := slices.Clone(w.nodes)
-		luts := cover(w, outputs, f, thorough(0))
+		luts := cover(w, outputs, f, thorough(f, 0))
 		covered := slices.Clone(luts.nodes)
 		substitute(luts, logic, values, newProver())
 

@@ -56,7 +56,7 @@ func (n *node) isFree() bool { return n.kind == source || n.kind == register || 
 
 // isChoice reports whether a node that is not free is a multiplexer at most. Others go by their truth table.
 func (n *node) isChoice() bool {
-	return !n.isGate() || n.function == andFunction || n.function == xorFunction || n.function == muxFunction
+	return !n.isGate() && n.function <= innerCarry || n.function == andFunction || n.function == xorFunction || n.function == muxFunction
 }
 
 // asChoice writes such a node as a multiplexer.
@@ -101,6 +101,7 @@ func lookUp(truth uint64, index []uint64) uint64 {
 }
 
 // learn makes a pattern of the prover's counterexample, and reports whether there was room for it.
+// Each node must be free or a choice.
 func (s *patterns) learn(nodes []node, p *prover) bool {
 	word, bit := fixedWords+s.learnt/64, uint64(1)<<(s.learnt%64)
 	if word == patternWords {
