@@ -5,7 +5,7 @@ family: ecp5
 tool: yosys
 part: 45k-CABGA381
 
-timing: {ns_per_level: 0.797, register_ns: 1.913}
+timing: {ns_per_level: 0.818, register_ns: 1.867}
 
 adders:
   ternary: false
@@ -31,7 +31,7 @@ logic:
 
 # From `alkaid calibrate`, as is `timing`: Yosys 0.69 and nextpnr 0.11.
 mapping:
-  area: {sum: 1.018, counter: 1.05, compare: 1.119, mux: 0.951, gate: 1.068,
-    table: 1.315, table_mux: 1.206, inverter: 0.794, shift: 1, carry: 0, deep: 0}
-  delay_ns: {register: 1.41, lut: 0.476, chain: 1.299, carry: 0.021, fanout: 0.222, spread: 0}
-  margin: 0.207
+  area: {sum: 0.53, counter: 0.945, compare: 0.84, mux: 0.88, gate: 1.024, table: 1.176, table_mux: 1.275,
+    inverter: 1.039, shift: 1, carry: 0.605, deep: 0, restructured: 1.058}
+  delay_ns: {register: 1.109, lut: 0.568, chain: 1.407, carry: 0.029, fanout: 0.202, spread: 0}
+  margin: 0.187
