@@ -117,7 +117,9 @@ func (c *Circuit) count(i int32) {
 		}
 	}
 	// A place's two nodes are neighbours, and share one LUT.
-	if c.pairedChain && (n.kind == chainSum || n.kind == carry && c.readers[i-1] == 0) {
+	before := &c.nodes[i-1]
+	hasSum := before.kind == chainSum && before.in == n.in && c.readers[i-1] > 0
+	if c.pairedChain && (n.kind == chainSum || n.kind == carry && !hasSum) {
 		area.Sum++
 	}
 }
