@@ -31,7 +31,7 @@ logic:
 
 # From `alkaid calibrate`, as is `timing`: Yosys 0.69 and nextpnr 0.11.
 mapping:
-  area: {sum: 1.019, counter: 0.961, compare: 0.955, mux: 0.947, gate: 1.025, table: 1.183, table_mux: 1.271,
-    inverter: 0.872, shift: 1, carry: 0.017, deep: 0, restructured: 0.993}
-  delay_ns: {register: 1.109, lut: 0.568, chain: 1.407, carry: 0.029, fanout: 0.202, spread: 0}
-  margin: 0.187
+  area: {sum: 0.972, counter: 0.972, compare: 0.968, mux: 0.955, gate: 1.026, table: 1.182, table_mux: 1.271,
+    inverter: 0.856, shift: 1, carry: 0.06, deep: 0, restructured: 0.991}
+  delay_ns: {register: 1.141, lut: 0.563, chain: 1.397, carry: 0.028, fanout: 0.201, spread: 0}
+  margin: 0.19

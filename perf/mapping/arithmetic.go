@@ -213,8 +213,13 @@ func (e *expansion) selectPlace(below, selects, data signal) (sum, carried signa
 	return e.add(chainSum, 0, below, selects, data), e.add(carry, 0, below, selects, data)
 }
 
-// The functions of a place that takes its operands directly. One that subtracts has a further bit, to tell it apart.
-const parityFunction, majorityFunction, subtracts = 0x96, 0xe8, 1 << 8
+// The functions of a place that takes its operands directly. Further bits mark one that subtracts, and one of a pair.
+const parityFunction, majorityFunction, subtracts, paired = 0x96, 0xe8, 1 << 8, 1 << 9
+
+// isKept reports whether the tool leaves a node of a chain in place, whatever it equals.
+func (n *node) isKept() bool {
+	return n.kind == carry && n.function == innerCarry || (n.kind == carry || n.kind == chainSum) && n.function&paired != 0
+}
 
 func (e *expansion) directPlace(below, x, y signal, mode uint64) (sum, carried signal) {
 	constants := 0
@@ -223,7 +228,9 @@ func (e *expansion) directPlace(below, x, y signal, mode uint64) (sum, carried s
 			constants++
 		}
 	}
-	if constants > 1 && !e.pairedChain {
+	if e.pairedChain {
+		mode |= paired
+	} else if constants > 1 {
 		return e.fullAdd(below, x, y)
 	}
 	return e.add(chainSum, parityFunction|mode, below, x, y), e.add(carry, majorityFunction|mode, below, x, y)
