@@ -31,7 +31,7 @@ logic:
 
 # From `alkaid calibrate`, as is `timing`: Yosys 0.69 and nextpnr 0.11.
 mapping:
-  area: {sum: 0.972, counter: 0.972, compare: 0.968, mux: 0.955, gate: 1.026, table: 1.182, table_mux: 1.271,
-    inverter: 0.856, shift: 1, carry: 0.06, deep: 0, restructured: 0.991}
-  delay_ns: {register: 1.141, lut: 0.563, chain: 1.397, carry: 0.028, fanout: 0.201, spread: 0}
+  area: {sum: 1.015, counter: 0.96, compare: 0.966, mux: 0.949, gate: 1.025, table: 1.183, table_mux: 1.271,
+    inverter: 0.832, shift: 1, carry: 0.022, deep: 0, restructured: 0.996}
+  delay_ns: {register: 1.133, lut: 0.562, chain: 1.405, carry: 0.027, fanout: 0.203, spread: 0}
   margin: 0.19

@@ -31,7 +31,7 @@ logic:
 
 # From `alkaid calibrate`, as is `timing`: Yosys 0.69 and nextpnr 0.4.
 mapping:
-  area: {sum: 0.984, counter: 0.96, compare: 1.281, mux: 0.985, gate: 1.017, table: 1.09, table_mux: 1.252,
-    inverter: 0.94, shift: 1, carry: 0.021, deep: 0, restructured: 0.995}
-  delay_ns: {register: 1.031, lut: 0.525, chain: 0.754, carry: 0.143, fanout: 0.287, spread: 0.008}
-  margin: 0.211
+  area: {sum: 0.981, counter: 0.962, compare: 1.281, mux: 0.986, gate: 1.016, table: 1.091, table_mux: 1.251,
+    inverter: 0.941, shift: 1, carry: 0.02, deep: 0, restructured: 0.994}
+  delay_ns: {register: 1.043, lut: 0.513, chain: 0.764, carry: 0.143, fanout: 0.294, spread: 0.007}
+  margin: 0.214

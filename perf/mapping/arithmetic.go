@@ -192,9 +192,9 @@ func (e *expansion) chain(a, b addend, out []signal) (carried signal) {
 			}
 			carried = e.add(carry, innerCarry, carried, selects, x)
 		case e.pairedChain && b.minus:
-			out[i], carried = e.directPlace(carried, x, y.not(), subtracts)
+			out[i], carried = e.directPlace(carried, x, y.not(), subtracting)
 		default:
-			out[i], carried = e.directPlace(carried, x, y, 0)
+			out[i], carried = e.directPlace(carried, x, y, adding)
 		}
 	}
 	return carried
@@ -213,27 +213,22 @@ func (e *expansion) selectPlace(below, selects, data signal) (sum, carried signa
 	return e.add(chainSum, 0, below, selects, data), e.add(carry, 0, below, selects, data)
 }
 
-// The functions of a place that takes its operands directly. Further bits mark one that subtracts, and one of a pair.
-const parityFunction, majorityFunction, subtracts, paired = 0x96, 0xe8, 1 << 8, 1 << 9
+// placeTables holds the functions of a place that takes its operands directly.
+type placeTables struct{ sum, carry uint64 }
 
-// isKept reports whether the tool leaves a node of a chain in place, whatever it equals.
-func (n *node) isKept() bool {
-	return n.kind == carry && n.function == innerCarry || (n.kind == carry || n.kind == chainSum) && n.function&paired != 0
-}
+var adding, subtracting = placeTables{0x96, 0xe8}, placeTables{0x69, 0x8e}
 
-func (e *expansion) directPlace(below, x, y signal, mode uint64) (sum, carried signal) {
+func (e *expansion) directPlace(below, x, y signal, tables placeTables) (sum, carried signal) {
 	constants := 0
 	for _, s := range [3]signal{below, x, y} {
 		if s.isConstant() {
 			constants++
 		}
 	}
-	if e.pairedChain {
-		mode |= paired
-	} else if constants > 1 {
+	if constants > 1 && !e.pairedChain {
 		return e.fullAdd(below, x, y)
 	}
-	return e.add(chainSum, parityFunction|mode, below, x, y), e.add(carry, majorityFunction|mode, below, x, y)
+	return e.add(chainSum, tables.sum, below, x, y), e.add(carry, tables.carry, below, x, y)
 }
 
 func (e *expansion) equal(a, b []signal) signal {

@@ -12,8 +12,8 @@ type fabric struct {
 	// sweeps says that the tool merges equal nodes, even those of chains.
 	sweeps bool
 	// restructures says that the figures here are close enough to the tool's for followTool,
-	// and proves that it pays to follow every step.
-	restructures, proves bool
+	// and followsClosely that it pays to follow every step.
+	restructures, followsClosely bool
 	// selectChain says that a chain takes a LUT's exclusive or of its operands, and
 	// forms the sum itself. Otherwise it takes the operands, and a LUT forms the sum.
 	selectChain bool
@@ -54,7 +54,7 @@ func fabricOf(d *perf.Device) fabric {
 // useYosysLibrary sets the delays that Yosys gives ABC for AMD's cells. Each pin's includes 300 ps of wire.
 func (f *fabric) useYosysLibrary() {
 	f.selectChain, f.shiftRegisters, f.sweeps, f.restructures = true, true, true, f.lutInputs == mostInputs
-	f.proves, f.fullInputs, f.joinedInputs = true, f.lutInputs, widestCut
+	f.followsClosely, f.fullInputs, f.joinedInputs = true, f.lutInputs, widestCut
 	f.timesCells, f.registerPs = true, 303
 	for size := range mostInputs + 1 {
 		f.pinPs[size] = [...]int32{427, 538, 707, 772, 931, 942, 0, 0}

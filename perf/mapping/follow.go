@@ -26,12 +26,13 @@ func followTool(net *netlist.Netlist, device *perf.Device) *Circuit {
 	if size.ands > mostFollowedAnds || size.deepAnds > mostShrunkAnds {
 		return nil
 	}
-	if f.proves {
+	if f.followsClosely {
 		c := followClosely(deepGraphOf(w, outputs, f, newProver()), f, size.deepAnds)
 		c.Area.DeepTable = tableShare * Map(net, device).Area.DeepTable
 		return c
 	}
-	deep := deepGraphOf(w, outputs, f, nil)
+	const fewSteps = 100_000 // pipelining for a clock covers a design up to ten times
+	deep := deepGraphOf(w, outputs, f, &prover{steps: fewSteps})
 	w, outputs, _ = deep.restructure(aig.Shrink(deep.graph))
 	return newCircuit(cover(w, outputs, f, thorough(f, 0)))
 }

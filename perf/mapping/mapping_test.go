@@ -159,3 +159,34 @@ func TestRareProductsAreKeptWithoutProofs(t *testing.T) {
 		t.Errorf("%v LUTs for a function of 16 inputs", got)
 	}
 }
+
+// Merging and trimming take the functions of a chain's nodes on trust.
+func TestChainsAddAndSubtract(t *testing.T) {
+	const width = 6
+	for _, name := range []string{"ultrascale-plus-yosys", "ice40", "ecp5"} {
+		for _, minus := range []bool{false, true} {
+			e := &expansion{network: newNetwork(0), fabric: fabricOf(testenv.Must(perf.Builtin(name)))}
+			e.sweeper = newSweeper(0, newProver())
+			var a, b, out [width]signal
+			for i := range width {
+				a[i], b[i] = e.input(), e.input()
+			}
+			e.chain(addend{bits: a[:]}, addend{bits: b[:], minus: minus}, out[:])
+			for pattern := range 64 {
+				number := func(bits [width]signal) (n int) {
+					for i, s := range bits {
+						n |= int(e.sweeper.word(s, 0)>>pattern&1) << i
+					}
+					return n
+				}
+				want := number(a) + number(b)
+				if minus {
+					want = number(a) - number(b)
+				}
+				if got := number(out); got != want&(1<<width-1) {
+					t.Fatalf("%s: %d and %d give %d, with minus %v", name, number(a), number(b), got, minus)
+				}
+			}
+		}
+	}
+}

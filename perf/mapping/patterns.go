@@ -73,21 +73,26 @@ func (n *node) asChoice() (condition, set, unset signal) {
 }
 
 func (s *patterns) simulate(n *node) (out signature) {
+	s.evaluate(n, out[:], 0)
+	return out
+}
+
+// evaluate sets out to a node's words, from the first on.
+func (s *patterns) evaluate(n *node, out []uint64, first int) {
 	if n.isChoice() {
 		condition, set, unset := n.asChoice()
 		for i := range out {
-			out[i] = choose(s.word(condition, i), s.word(set, i), s.word(unset, i))
+			out[i] = choose(s.word(condition, first+i), s.word(set, first+i), s.word(unset, first+i))
 		}
-		return out
+		return
 	}
 	var in [mostInputs]uint64
 	for i := range out {
 		for j, x := range n.inputs() {
-			in[j] = s.word(x, i)
+			in[j] = s.word(x, first+i)
 		}
 		out[i] = lookUp(n.function, in[:n.arity])
 	}
-	return out
 }
 
 func choose(condition, set, unset uint64) uint64 { return unset ^ condition&(set^unset) }
@@ -101,7 +106,6 @@ func lookUp(truth uint64, index []uint64) uint64 {
 }
 
 // learn makes a pattern of the prover's counterexample, and reports whether there was room for it.
-// Each node must be free or a choice.
 func (s *patterns) learn(nodes []node, p *prover) bool {
 	word, bit := fixedWords+s.learnt/64, uint64(1)<<(s.learnt%64)
 	if word == patternWords {
@@ -115,8 +119,7 @@ func (s *patterns) learn(nodes []node, p *prover) bool {
 	}
 	for i := 1; i < len(nodes); i++ {
 		if n := &nodes[i]; !n.isFree() {
-			condition, set, unset := n.asChoice()
-			s.signatures[i][word] = choose(s.word(condition, word), s.word(set, word), s.word(unset, word))
+			s.evaluate(n, s.signatures[i][word:word+1], word)
 		}
 	}
 	return true

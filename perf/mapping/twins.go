@@ -55,7 +55,7 @@ func (s *sweeper) twin(nodes []node, n *node) (signal, bool) {
 	for _, word := range values[:fixedWords] {
 		hash = (hash ^ hash>>29 ^ word ^ -(values[0] & 1)) * scatter
 	}
-	if !n.isKept() {
+	if n.kind != carry || n.function != innerCarry {
 		if earlier, ok := s.search(nodes, n, &values, support, s.latest[hash]); ok {
 			return earlier, true
 		}
