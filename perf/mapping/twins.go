@@ -55,16 +55,14 @@ func (s *sweeper) twin(nodes []node, n *node) (signal, bool) {
 	for _, word := range values[:fixedWords] {
 		hash = (hash ^ hash>>29 ^ word ^ -(values[0] & 1)) * scatter
 	}
+	similar := s.latest[hash]
 	if n.kind != carry || n.function != innerCarry {
-		if earlier, ok := s.search(nodes, n, &values, support, s.latest[hash]); ok {
+		if earlier, ok := s.search(nodes, n, &values, support, similar); ok {
 			return earlier, true
 		}
-		s.similar = append(s.similar, s.latest[hash])
 		s.latest[hash] = int32(len(nodes))
-	} else {
-		s.similar = append(s.similar, 0)
 	}
-	s.signatures, s.supports = append(s.signatures, values), append(s.supports, support)
+	s.signatures, s.supports, s.similar = append(s.signatures, values), append(s.supports, support), append(s.similar, similar)
 	return 0, false
 }
 
