@@ -78,13 +78,7 @@ func (t *target) assembleProcessor() error {
 
 // isIteration reports whether a back end is to schedule a processor's cycles itself.
 func (t *target) isIteration(b backEnd) bool {
-	if t.Processor == nil || b.reads == scheduled || b.native {
-		return false
-	}
-	if len(t.Operators) > 0 { // which the user of a tool that takes blackboxes would expect to keep
-		return !b.blackboxes
-	}
-	return t.Processor.II > 1
+	return t.Processor != nil && b.reads != scheduled && !b.native && (len(t.Operators) > 0 || t.Processor.II > 1)
 }
 
 // iterationView gives an HLS tool a whole iteration to schedule, and the II that it may take.

@@ -83,12 +83,10 @@ func TestExampleWorkspacesInEveryBackEnd(t *testing.T) {
 	examples := copyOf(t, filepath.Join(testenv.Root(), "examples"), "")
 	workspace{t, filepath.Join(examples.dir, "radio")}.testBackEnds(executedBackEnds())
 	soc := workspace{t, filepath.Join(examples.dir, "soc")}
-	soc.testBackEnds(executedBackEnds(), ":packed_dot", ":activate")
+	soc.testBackEnds(executedBackEnds(), ":packed_dot", ":activate", ":cpu")
 	// An operator inherits only some back ends, so it needs a list of its own.
 	soc.write("alkaid.yaml", bytes.Replace(readFile(t, filepath.Join(soc.dir, "alkaid.yaml")), []byte("  dot4:\n"), []byte("  dot4:\n    emit: []\n"), 1))
 	soc.testBackEnds(executedBackEnds(), ":dot4")
-	// Vitis has no blackboxes inside a processor.
-	soc.testBackEnds(slices.DeleteFunc(executedBackEnds(), func(name string) bool { return name == "vitis" }), ":cpu")
 }
 
 func TestSharedKernelsInEveryBackEnd(t *testing.T) {

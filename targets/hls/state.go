@@ -24,7 +24,7 @@ type held struct {
 
 func checkCircuit(d targets.Design) error {
 	if d.Circuit != nil && len(d.Circuit.Blocks) > 0 {
-		return errors.New("this back end has no C++ for the operators of a processor, or of a kernel with loadable weights; use verilog or vhdl")
+		return errors.New("this back end has no C++ for the operators of a kernel with loadable weights; use verilog or vhdl")
 	}
 	return nil
 }
