@@ -8,6 +8,8 @@
 package fold
 
 import (
+	"sync"
+
 	"github.com/alkaid-build/alkaid/graph"
 	"github.com/alkaid-build/alkaid/graph/circuit"
 	"github.com/alkaid-build/alkaid/graph/tensor"
@@ -63,11 +65,12 @@ func Fold(g *tensor.Graph, o Options) (*circuit.Circuit, *modulo.Schedule, error
 	// A small saving may be none, once the optimiser has had all the logic in one piece.
 	// So may a large one, if the delays of a long recurrence take it back.
 	const sureShare = 0.3
-	if o.Estimate == nil || saved >= sureShare*all && (err != nil || float64(o.luts(c)) <= (1-sureShare)*all) {
+	foldedLUTs := sync.OnceValue(func() int { return o.luts(c) })
+	if o.Estimate == nil || saved >= sureShare*all && (err != nil || float64(foldedLUTs()) <= (1-sureShare)*all) {
 		return c, calls, err
 	}
 	plain, plainCalls, plainErr := whole(s.lowered.Prune()).assemble(&o)
-	if plainErr == nil && (err != nil || o.luts(plain) <= o.luts(c)) {
+	if plainErr == nil && (err != nil || o.luts(plain) <= foldedLUTs()) {
 		return plain, plainCalls, nil
 	}
 	return c, calls, err
