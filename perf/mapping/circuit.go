@@ -116,12 +116,15 @@ func (c *Circuit) count(i int32) {
 			area.TableMux++
 		}
 	}
-	// A place's two nodes are neighbours, and share one LUT.
-	before := &c.nodes[i-1]
-	hasSum := before.kind == chainSum && before.in == n.in && c.readers[i-1] > 0
-	if c.pairedChain && (n.kind == chainSum || n.kind == carry && !hasSum) {
+	if c.pairedChain && (n.kind == chainSum || n.kind == carry && !c.sharesPlace(i)) {
 		area.Sum++
 	}
+}
+
+// sharesPlace reports whether a carry's sum is needed too. The two are neighbours, and share one LUT.
+func (c *Circuit) sharesPlace(i int32) bool {
+	before := &c.nodes[i-1]
+	return before.kind == chainSum && before.in == c.nodes[i].in && c.readers[i-1] > 0
 }
 
 // absorbedBy returns the sum whose LUT has room for a gate that alone reads it, or nil.

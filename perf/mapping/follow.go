@@ -52,7 +52,7 @@ func followClosely(deep *deepGraph, f fabric, ands int) *Circuit {
 		w, outputs, values := deep.restructure(choices)
 		logic := slices.Clone(w.nodes)
 		luts := cover(w, outputs, f, thorough(f, sparePs))
-		substitute(luts, logic, values, newProver())
+		substitute(luts, logic, values)
 		return newCircuit(luts)
 	}
 	shrunk := aig.Shrink(deep.graph)

@@ -49,7 +49,7 @@ func TestTrimmedLUTsKeepTheInputsThatTheyNeed(t *testing.T) {
 		logic := slices.Clone(w.nodes)
 		luts := cover(w, outputs, f, thorough(f, 0))
 		covered := slices.Clone(luts.nodes)
-		substitute(luts, logic, values, newProver())
+		substitute(luts, logic, values)
 
 		oracle := substitution{patterns: &patterns{signatures: make([]signature, len(logic)), random: rand.NewPCG(seed, 2)}}
 		for i := 1; i < len(logic); i++ {

@@ -1,6 +1,10 @@
 package mapping
 
-import "github.com/alkaid-build/alkaid/perf/mapping/aig"
+import (
+	"slices"
+
+	"github.com/alkaid-build/alkaid/perf/mapping/aig"
+)
 
 // deepGraph is the deep gates of a network of ands.
 type deepGraph struct {
@@ -24,7 +28,7 @@ func (c *cones) deepGraph() *deepGraph {
 		}
 	}
 	d.graph = aig.New(inputs, c.deepAnds)
-	lits := append([]aig.Lit(nil), d.inputOf...)
+	lits := slices.Clone(d.inputOf)
 	lit := func(s signal) aig.Lit { return lits[s.node()] ^ aig.Lit(s&1) }
 	read := func(signals []signal) {
 		for _, s := range signals {

@@ -20,8 +20,8 @@ type substitution struct {
 	open []signature
 }
 
-func substitute(c *covering, logic []node, values *patterns, p *prover) {
-	s := &substitution{covering: c, patterns: values, prover: p, logic: logic}
+func substitute(c *covering, logic []node, values *patterns) {
+	s := &substitution{covering: c, patterns: values, prover: newProver(), logic: logic}
 	for i := int32(1); int(i) < len(c.nodes); i++ {
 		if c.readers[i] == 0 {
 			continue
